@@ -1,0 +1,36 @@
+"""Anyone's tracker class, named "module:Class", behind the `Tracker` interface."""
+
+import importlib
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+from trackers.geometry import Box
+from trackers.interface import Estimate, Frame
+
+
+class ExternalTracker:
+    def __init__(self, name: str, device: str, seed: int | None, settings: dict[str, Any]) -> None:
+        module, _, attribute = name.partition(":")
+        try:
+            factory = getattr(importlib.import_module(module), attribute)
+        except (ImportError, AttributeError) as error:
+            raise ValueError(f"cannot load the tracker {name!r}: {error}") from error
+        signature = inspect.signature(factory)
+        offered = {"device": device, "seed": seed}
+        keywords = {key: value for key, value in offered.items() if key in signature.parameters} | settings
+        try:
+            signature.bind(**keywords)
+        except TypeError as error:
+            raise ValueError(f"the settings do not fit the tracker {name!r}: {error}") from error
+        self._tracker = factory(**keywords)
+
+    def init(self, frame: Frame, box: Sequence[float]) -> None:
+        self._tracker.init(frame, Box(*box))
+
+    def update(self, frame: Frame) -> Estimate:
+        found = self._tracker.update(frame)
+        return found if isinstance(found, Estimate) else Estimate(Box(*map(float, found)))
+
+    def explain(self) -> None:
+        return None

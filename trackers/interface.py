@@ -1,0 +1,40 @@
+"""What every tracker takes, gives and raises."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from trackers.geometry import Box, Point
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from trackers.explanations import Explanation
+
+Frame: TypeAlias = "NDArray[np.uint8]"  # BGR, BGRA or grey, as OpenCV reads it
+
+
+class SetupError(RuntimeError):
+    """The weights or the device cannot be used; the message says what to do."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    box: Box
+    confidence: float = 1.0  # from 0 to 1
+    lost: bool = False  # the target seems hidden or gone, and `box` is a guess
+    corners: tuple[Point, Point, Point, Point] | None = None  # the rotated box, from a tracker that has one
+
+
+class Tracker(Protocol):
+    def init(self, frame: Frame, box: Sequence[float]) -> None:
+        """Forget the old target, and follow the one in `box` (x, y, w, h)."""
+
+    def update(self, frame: Frame) -> Estimate:
+        """Find the target in the next frame."""
+
+    def explain(self) -> Explanation | None:
+        """The evidence behind the latest estimate, if this tracker has any to show."""

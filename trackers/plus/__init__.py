@@ -1,0 +1,1 @@
+"""WSJSSC_Plus: our own tracker, from neither paper."""

@@ -1,0 +1,1 @@
+"""TCNN (Nam, Baek and Han, VOT2016 workshop)."""

@@ -1,0 +1,61 @@
+"""Where each pretrained network's weights come from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from trackers.interface import SetupError
+
+HUB_FILE = "model.safetensors"
+
+NetworkName = Literal["resnet18", "googlenet", "vgg16", "dinov2"]
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    repository: str | None  # on the Hugging Face hub; None for torchvision's own download
+
+
+SOURCES: dict[NetworkName, Source] = {
+    "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k"),
+    "googlenet": Source("GoogLeNet", None),
+    "vgg16": Source("VGG-16", "timm/vgg16.tv_in1k"),
+    "dinov2": Source("DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m"),
+}
+
+
+def locate(network: NetworkName, named: str | None) -> Path:
+    """The file that the user named or else the published one, which is downloaded on first use only."""
+    source = SOURCES[network]
+    if named is not None:
+        if not (path := Path(named).expanduser()).is_file():
+            raise SetupError(f"the weights file {path} does not exist: name a {source.title} file, or none to download")
+        return path
+    try:
+        return _from_hub(source.repository) if source.repository else _from_torchvision(network)
+    except Exception as error:  # the download libraries share no narrower base class
+        origin = f"https://huggingface.co/{source.repository}" if source.repository else "torchvision"
+        raise SetupError(
+            f"the {source.title} weights are not cached and cannot be downloaded from {origin} "
+            f"({type(error).__name__}): connect to the network once, or name a file with the setting weights=FILE"
+        ) from error
+
+
+def _from_hub(repository: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, HUB_FILE)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, HUB_FILE))
+
+
+def _from_torchvision(network: NetworkName) -> Path:
+    import torch
+    import torchvision
+
+    url = torchvision.models.get_model_weights(network)["IMAGENET1K_V1"].url
+    path = Path(torch.hub.get_dir(), "checkpoints", Path(url).name)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        torch.hub.download_url_to_file(url, str(path), hash_prefix=path.stem.rpartition("-")[2])
+    return path
