@@ -1,0 +1,33 @@
+"""How well one region matches another."""
+
+import numpy as np
+from vot.region import Rectangle, Region, RegionType, calculate_overlap
+
+Size = tuple[int, int]
+
+
+def pixel_overlap(region: Region, truth: Region, size: Size | None) -> float:
+    """Intersection over union as VOT counts it: in whole pixels inside an image of `size`."""
+    return float(calculate_overlap(region, truth, size))
+
+
+def box_overlap(region: Region, truth: Region) -> float:
+    """Intersection over union as OTB counts it: exact, and not cut to the image.
+
+    OTB has only upright boxes, so any other shape is counted in pixels.
+    """
+    if not (isinstance(region, Rectangle) and isinstance(truth, Rectangle)):
+        return pixel_overlap(region, truth, None)
+    width = min(region.x + region.width, truth.x + truth.width) - max(region.x, truth.x)
+    height = min(region.y + region.height, truth.y + truth.height) - max(region.y, truth.y)
+    if width <= 0 or height <= 0:
+        return 0.0
+    shared = width * height
+    union = region.width * region.height + truth.width * truth.height - shared
+    return min(1.0, float(shared / union))
+
+
+def centre_error(region: Region, truth: Region) -> float:
+    """The distance in pixels between the centres of the regions' enclosing boxes."""
+    centres = [shape.convert(RegionType.RECTANGLE).center() for shape in (region, truth)]
+    return float(np.linalg.norm(np.subtract(*centres)))

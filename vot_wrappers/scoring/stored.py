@@ -1,0 +1,54 @@
+"""Runs from the toolkit's result files. Nothing is cached, so nothing can be stale."""
+
+import re
+import struct
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from vot.dataset import Sequence as VotSequence
+from vot.experiment.multirun import MultiRunExperiment
+from vot.region import Region
+from vot.tracker import Results, Tracker, Trajectory
+from vot.workspace import LocalStorage
+
+from vot_wrappers.scoring.overlap import Size
+from vot_wrappers.scoring.runs import Run
+
+
+def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | None) -> Run:
+    """The repetition `name`, such as bag_001. A damaged file is a ValueError that names it."""
+    try:
+        trajectory = Trajectory.read(results, name)
+        regions = trajectory.regions()
+        if any(region is None for region in regions):
+            raise ValueError("a line is not a region")
+        seconds = [trajectory.properties(frame).get("time") for frame in range(len(regions))]
+        return Run(regions, truth, size, seconds)
+    except (ValueError, IndexError, OSError, struct.error) as error:
+        raise ValueError(f"the result {name} is damaged: {error}") from error
+
+
+def read_folder(folder: Path, truth: Sequence[Region], size: Size | None = None) -> list[Run]:
+    """Every repetition in a folder that is named after its sequence."""
+    pattern = re.compile(rf"{re.escape(folder.name)}_\d{{3}}\.(txt|bin)")
+    names = {file.stem for file in folder.glob("*") if pattern.fullmatch(file.name)}
+    results = Results(LocalStorage(str(folder)))
+    return [read_run(results, name, truth, size) for name in sorted(names)]
+
+
+def read_experiment(
+    experiment: MultiRunExperiment, tracker: Tracker, sequences: Iterable[VotSequence]
+) -> dict[str, list[Run]]:
+    """The runs that the toolkit would score. A sequence that has none is left out."""
+    runs: dict[str, list[Run]] = {}
+    for sequence in sequences:
+        results = experiment.results(tracker, sequence)
+        for name in repetition_names(experiment, sequence):
+            if Trajectory.exists(results, name):
+                run = read_run(results, name, sequence.groundtruth(), sequence.size)
+                runs.setdefault(sequence.name, []).append(run)
+    return runs
+
+
+def repetition_names(experiment: MultiRunExperiment, sequence: VotSequence) -> list[str]:
+    return [f"{sequence.name}_{number:03d}" for number in range(1, experiment.repetitions + 1)]
