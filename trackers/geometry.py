@@ -53,6 +53,18 @@ class Box(NamedTuple):
     def scaled(self, factor: float) -> "Box":
         return self.resized(self.w * factor, self.h * factor)
 
+    def padded(self, sides: float) -> "Box":
+        """Grown by the same length in width and height, so that a thin target has room to move sideways."""
+        return self.resized(self.w + sides * self.side, self.h + sides * self.side)
+
+    def within(self, region: "Box") -> "Box":
+        """This box in the coordinates where `region` is the unit square."""
+        return Box((self.x - region.x) / region.w, (self.y - region.y) / region.h, self.w / region.w, self.h / region.h)
+
+    def part(self, unit: "Box") -> "Box":
+        """The inverse of `within`."""
+        return Box(*self.at(unit.x, unit.y), unit.w * self.w, unit.h * self.h)
+
     def at(self, u: float, v: float) -> Point:
         """The point that lies the fraction `u` of the way across and `v` of the way down."""
         return self.x + u * self.w, self.y + v * self.h

@@ -11,7 +11,7 @@ from trackers.interface import Tracker
 from trackers.plus.settings import PlusSettings
 from trackers.settings import NetworkSettings, Settings
 from trackers.tcnn.settings import TCNN_REFERENCE, TCNNSettings
-from trackers.wsjssc.settings import WSJSSC_REFERENCE, JSSCSettings, WSJSSCSettings
+from trackers.wsjssc.settings import WSJSSC_REFERENCE, FilterSettings, JSSCSettings, WSJSSCSettings
 
 # Classes are named, not imported, so that listing or describing trackers does not load torch.
 _JSSC = "trackers.wsjssc.jssc:JSSC"
@@ -53,7 +53,7 @@ def describe(name: str, **settings: Any) -> Description:
     if _is_external(name):
         return Description(settings, backbone="", stochastic=True)
     _, resolved = _resolve(name, settings)
-    parts = ["HOG"] if isinstance(resolved, JSSCSettings) else []
+    parts = ["HOG"] if isinstance(resolved, FilterSettings) else []
     if isinstance(resolved, NetworkSettings):
         parts.append(weights.SOURCES[resolved.backbone].title)
     return Description(asdict(resolved), " + ".join(parts), stochastic=isinstance(resolved, TCNNSettings))

@@ -14,6 +14,7 @@ from trackers.weights import NetworkName
 class Between:
     low: float
     high: float
+    multiple_of: int | None = None
 
 
 Fraction = Annotated[float, Between(0, 1)]
@@ -67,9 +68,10 @@ def _checked(name: str, annotation: Any, value: Any) -> object:
     if get_origin(annotation) is Annotated:
         kind, limits = get_args(annotation)
         numeric = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
-        if numeric and limits.low <= value <= limits.high:
+        if numeric and limits.low <= value <= limits.high and not (limits.multiple_of and value % limits.multiple_of):
             return kind(value)
         expected = f"a {'whole ' if kind is int else ''}number from {limits.low:g} to {limits.high:g}"
+        expected += f" that is a multiple of {limits.multiple_of}" if limits.multiple_of else ""
     elif get_origin(annotation) is Literal:
         if value in get_args(annotation):
             return value

@@ -8,7 +8,7 @@ from trackers.interface import SetupError
 
 HUB_FILE = "model.safetensors"
 
-NetworkName = Literal["resnet18", "googlenet", "vgg16", "dinov2"]
+NetworkName = Literal["resnet18", "googlenet", "dinov2"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,6 @@ class Source:
 SOURCES: dict[NetworkName, Source] = {
     "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k"),
     "googlenet": Source("GoogLeNet", None),
-    "vgg16": Source("VGG-16", "timm/vgg16.tv_in1k"),
     "dinov2": Source("DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m"),
 }
 

@@ -8,10 +8,10 @@ from trackers.settings import Count, NetworkSettings
 
 @dataclass(frozen=True, kw_only=True)
 class TCNNSettings(NetworkSettings):
-    backbone: Literal["resnet18", "vgg16"] = "resnet18"
+    backbone: Literal["resnet18"] = "resnet18"
     topology: Literal["tree", "chain"] = "tree"
     weighting: Literal["reliability", "equal"] = "reliability"
     active_nodes: Count = 10
 
 
-TCNN_REFERENCE = TCNNSettings(backbone="vgg16")
+TCNN_REFERENCE = TCNNSettings()

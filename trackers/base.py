@@ -1,0 +1,108 @@
+"""What all our trackers do round their algorithm: check the input, and keep the box sound."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from trackers.explanations import Explanation
+from trackers.geometry import Box
+from trackers.imaging import checked_bounds, is_blank
+from trackers.interface import Estimate, Frame
+from trackers.runtime import Runtime
+from trackers.settings import Settings
+
+SMALLEST_SIDE = 8.0  # a thinner target is followed together with its surroundings, and reported at its own size
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+class BaseTracker(ABC, Generic[SettingsT]):
+    box: Box  # where the algorithm believes the target to be
+    bounds: Box  # the frame's extent
+
+    def __init__(self, settings: SettingsT, device: str, seed: int | None) -> None:
+        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+            raise ValueError(f"the seed must be a whole number from 0 up, or None, not {seed!r}")
+        self.settings = settings
+        self.runtime = Runtime(device)
+        self.random = np.random.default_rng(seed)
+        self._started = self._seen = False
+        with self.runtime.active():
+            self._build()
+
+    def init(self, frame: Frame, box: Sequence[float]) -> None:
+        bounds = checked_bounds(frame)
+        start = _checked_start(box, bounds)
+        self.bounds = bounds
+        self.box = start.resized(max(start.w, SMALLEST_SIDE), max(start.h, SMALLEST_SIDE))
+        self._shrink = start.w / self.box.w, start.h / self.box.h
+        self._started = False
+        with self.runtime.active():
+            self._start(frame)
+        self._started = self._seen = True
+
+    def update(self, frame: Frame) -> Estimate:
+        if not self._started:
+            raise RuntimeError("update was called before init: give the tracker a first frame and a box")
+        if (bounds := checked_bounds(frame)) != self.bounds:
+            raise ValueError(
+                f"the frame's size is {bounds.w} x {bounds.h}, but the first was {self.bounds.w} x {self.bounds.h}"
+            )
+        # A black or faded frame says nothing of the target, and learning from it would erase the model.
+        self._seen = not (is_blank(frame, self.box.padded(1)) and is_blank(frame, bounds))
+        if self._seen:
+            with self.runtime.active():
+                estimate = self._track(frame)
+        else:
+            estimate = Estimate(self.box, confidence=0.0, lost=True)
+        if self._shrink == (1, 1):
+            return estimate
+        box = estimate.box
+        return replace(estimate, box=box.resized(box.w * self._shrink[0], box.h * self._shrink[1]), corners=None)
+
+    def explain(self) -> Explanation | None:
+        if not (self._started and self._seen):
+            return None
+        with self.runtime.active():
+            return self._explain()
+
+    def confined(self, box: Box) -> Box:
+        """The nearest box of a workable size that has a quarter of its width and height inside the frame."""
+        smallest = SMALLEST_SIDE / min(box.w, box.h)
+        largest = 2 * min(max(self.bounds.w, SMALLEST_SIDE) / box.w, max(self.bounds.h, SMALLEST_SIDE) / box.h)
+        x, y, w, h = box.scaled(min(max(smallest, 1.0), largest))
+        return Box(min(max(x, -0.75 * w), self.bounds.w - w / 4), min(max(y, -0.75 * h), self.bounds.h - h / 4), w, h)
+
+    @abstractmethod
+    def _build(self) -> None:
+        """Load the network and allocate the state, once for all targets."""
+
+    @abstractmethod
+    def _start(self, frame: Frame) -> None:
+        """Learn the target in `self.box` afresh."""
+
+    @abstractmethod
+    def _track(self, frame: Frame) -> Estimate:
+        """Find the target, move `self.box` to it, and learn."""
+
+    def _explain(self) -> Explanation | None:
+        return None
+
+
+def _checked_start(values: Sequence[float], bounds: Box) -> Box:
+    try:
+        box = Box(*map(float, values))
+    except (TypeError, ValueError):
+        raise ValueError(f"the box must be four numbers (x, y, w, h), not {values!r}") from None
+    if not all(map(math.isfinite, box)):
+        raise ValueError(f"the box {tuple(box)} must be finite, with no NaN or infinity")
+    if box.w <= 0 or box.h <= 0:
+        raise ValueError(f"the box {tuple(box)} has no area: its width and height must be positive")
+    if box.intersection(bounds).area == 0:
+        raise ValueError(f"the box {tuple(box)} lies wholly outside the {bounds.w} x {bounds.h} frame")
+    return box.intersection(bounds.scaled(2))

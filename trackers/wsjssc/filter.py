@@ -1,0 +1,119 @@
+"""The joint scale-spatial correlation filter: one model finds the target's position and size together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from trackers.geometry import Box
+from trackers.imaging import crop
+from trackers.interface import Frame
+from trackers.runtime import Array, Runtime, to_numpy
+from trackers.wsjssc import kernel
+from trackers.wsjssc.hog import CHANNELS, HogPyramid
+from trackers.wsjssc.settings import FilterSettings
+
+
+@dataclass(frozen=True)
+class Detection:
+    box: Box
+    peak: float  # near 1 for the very picture that was learnt
+    window: Box  # where the filter looked
+    response: Array  # level x rows x columns; the middle cell stands for the window's centre
+
+
+class ScaleSpaceFilter:
+    def __init__(self, runtime: Runtime, settings: FilterSettings) -> None:
+        self._runtime, self._settings = runtime, settings
+        levels, cells = settings.levels, settings.cells
+        self._level_offsets = np.arange(levels) - (levels - 1) / 2
+        self._hog = HogPyramid(runtime, cells, settings.scale_step**self._level_offsets)
+        hann = np.hanning(cells + 2)[1:-1]
+        self._taper = runtime.tensor(np.outer(hann, hann))
+
+        frequencies = (cells, cells // 2 + 1)
+        self._labels = runtime.zeros(levels, *frequencies, dtype=torch.complex64)
+        self._alpha = torch.zeros_like(self._labels)
+        self._template = runtime.zeros(levels, CHANNELS, *frequencies, dtype=torch.complex64)
+        self._candidates = torch.zeros_like(self._template)
+        self._latest: Detection | None = None  # the detection that `_candidates` belongs to
+        self._row_turns = 2j * np.pi * np.fft.fftfreq(cells)
+        self._column_turns = 2j * np.pi * np.fft.rfftfreq(cells)
+
+        self._respond = runtime.stage(self._response)
+        self._learn_patch = runtime.stage(lambda patch, rate: self._blend(self._spectrum(patch), rate))
+        self._learn_candidates = runtime.stage(lambda phase, rate: self._blend(self._candidates * phase, rate))
+
+    def start(self, frame: Frame, box: Box) -> None:
+        self._labels.copy_(torch.fft.rfft2(self._runtime.tensor(self._gaussian_labels(box))))
+        self._template.zero_()
+        self._alpha.zero_()
+        self.learn(frame, box, rate=1.0)
+
+    def detect(self, frame: Frame, box: Box) -> Detection:
+        """Look round `box`, at its size and the neighbouring ones."""
+        settings = self._settings
+        window = box.padded(settings.padding)
+        response = to_numpy(self._respond(self._patch(frame, window)))
+        (level, row, column), peak = refined_peak(response)
+        scale = settings.scale_step ** (level - (settings.levels - 1) / 2)
+        centre = window.scaled(scale).at(column / settings.cells, row / settings.cells)
+        found = Box.around(centre, box.w * scale, box.h * scale) if peak > 0 else box
+        self._latest = Detection(found, peak, window, response)
+        return self._latest
+
+    def learn(self, frame: Frame, box: Box, rate: float, found: Detection | None = None) -> None:
+        """Blend in the target at `box`. Given the detection that led there, its pyramid may serve again."""
+        blend = np.array([rate], np.float32)
+        if found is not None and found is self._latest and self._settings.reuse_pyramid:
+            self._learn_candidates(self._recentring(found.window, box), blend)
+        else:
+            self._learn_patch(self._patch(frame, box.padded(self._settings.padding)), blend)
+
+    def _patch(self, frame: Frame, window: Box) -> Frame:
+        return crop(frame, window.scaled(self._hog.reach), self._hog.patch_size)
+
+    def _gaussian_labels(self, box: Box) -> Array:
+        """The y of Eq. 4: Gaussian in scale and in space."""
+        settings = self._settings
+        window = box.padded(settings.padding)
+        steps = (np.arange(settings.cells) / settings.cells - 0.5) / (settings.spatial_sigma * box.side)
+        spatial = (steps[:, None] * window.h) ** 2 + (steps * window.w) ** 2
+        return np.asarray(np.exp(-0.5 * (spatial + (self._level_offsets[:, None, None] / settings.scale_sigma) ** 2)))
+
+    def _recentring(self, window: Box, box: Box) -> Array:
+        """The phase ramp that shifts the pyramid of `window` so that `box` is in its middle."""
+        x, y = ((share - 0.5) * self._settings.cells for share in box.within(window).centre)
+        return np.outer(np.exp(self._row_turns * y), np.exp(self._column_turns * x)).astype(np.complex64)
+
+    def _spectrum(self, patch: Tensor) -> Tensor:
+        spectrum: Tensor = torch.fft.rfft2(self._hog(patch).mul_(self._taper))
+        return spectrum
+
+    def _response(self, patch: Tensor) -> Tensor:
+        self._candidates.copy_(self._spectrum(patch))
+        similarity = kernel.kernel_spectrum(self._candidates, self._template, self._settings.kernel_sigma)
+        return kernel.response(similarity, self._alpha)
+
+    def _blend(self, pyramid: Tensor, rate: Tensor) -> None:
+        torch.view_as_real(self._template).lerp_(torch.view_as_real(pyramid), rate)
+        if self._settings.resolve:
+            pyramid, rate = self._template, torch.ones_like(rate)
+        similarity = kernel.kernel_spectrum(pyramid, pyramid, self._settings.kernel_sigma)
+        alpha = kernel.dual_coefficients(similarity, self._labels, self._settings.regularisation)
+        torch.view_as_real(self._alpha).lerp_(torch.view_as_real(alpha), rate)
+
+
+def refined_peak(values: Array) -> tuple[list[float], float]:
+    """The place of the maximum, refined along each axis by a parabola through its neighbours, and its height."""
+    index = [int(i) for i in np.unravel_index(values.argmax(), values.shape)]
+    top = values.item(*index)
+    place = []
+    for axis, at in enumerate(index):
+        offset = 0.0
+        if 0 < at < values.shape[axis] - 1:
+            before, after = (values.item(*index[:axis], at + step, *index[axis + 1 :]) for step in (-1, 1))
+            offset = 0.5 * (after - before) / max(2 * top - before - after, 1e-12)
+        place.append(at + offset)
+    return place, top
