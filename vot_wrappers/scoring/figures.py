@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtr, stdtrit
 
 Floats = NDArray[np.float64]
 Interval = tuple[float, float]
 
 RESAMPLES = 4000
+FEWEST_TO_TELL = 6  # on fewer sequences, even winning every one is not significant at 5%
 
 
 class Difference(NamedTuple):
@@ -17,11 +19,7 @@ class Difference(NamedTuple):
 
     value: float
     interval: Interval | None
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the interval excludes zero."""
-        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+    is_clear: bool  # the interval excludes zero, on enough sequences to mean it
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +52,16 @@ class Figure:
 
     @property
     def interval(self) -> Interval | None:
-        """The 95% percentile bootstrap interval; one sequence has none."""
+        """The 95% bootstrap interval; one sequence has none."""
         return self._central_95(self._resampled())
 
     def minus(self, other: "Figure") -> Difference:
         """Both sides are scored on the same resamples, so a video that is hard for both cancels."""
         if self.sequences != other.sequences:
             raise ValueError("a paired difference needs the same sequences on both sides")
-        spread = self._resampled() - other._resampled()
-        return Difference(self.value - other.value, self._central_95(spread))
+        interval = self._central_95(self._resampled() - other._resampled())
+        excludes_zero = interval is not None and (interval[0] > 0 or interval[1] < 0)
+        return Difference(self.value - other.value, interval, excludes_zero and len(self.sequences) >= FEWEST_TO_TELL)
 
     def _resampled(self) -> Floats:
         count = len(self.sequences)
@@ -75,8 +74,10 @@ class Figure:
         return ratios
 
     def _central_95(self, scores: Floats) -> Interval | None:
-        if len(self.sequences) < 2:
+        if (count := len(self.sequences)) < 2:
             return None
+        # Plain percentiles are too narrow on few sequences, so the tails are set as Student's t would.
+        tail = ndtr(stdtrit(count - 1, 0.025) * np.sqrt(count / (count - 1)))
         # A resample of only short sequences that never fail has no EAO, and is left out.
-        low, high = np.nanpercentile(scores, [2.5, 97.5])
+        low, high = np.nanquantile(scores, [tail, 1 - tail])
         return float(low), float(high)

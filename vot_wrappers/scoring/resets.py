@@ -30,12 +30,7 @@ class ResetScores:
     @cached_property
     def failures(self) -> Figure:
         """The total over the sequences."""
-        return Figure.total(
-            {
-                name: fmean(len(run.failures) for run in repeats)
-                for name, repeats in self.runs.items()
-            }
-        )
+        return Figure.total({name: fmean(len(run.failures) for run in repeats) for name, repeats in self.runs.items()})
 
     @property
     def robustness(self) -> float:

@@ -45,9 +45,7 @@ class Run:
         """Each frame's overlap: NaN at a start, a failure, a skipped frame or an absent target."""
         return np.array(
             [
-                np.nan
-                if isinstance(region, Special) or truth.is_empty()
-                else pixel_overlap(region, truth, self.size)
+                np.nan if isinstance(region, Special) or truth.is_empty() else pixel_overlap(region, truth, self.size)
                 for region, truth in zip(self.regions, self.truth, strict=True)
             ]
         )
@@ -60,9 +58,7 @@ class Run:
 
     def _frames_marked(self, code: int) -> list[int]:
         return [
-            frame
-            for frame, region in enumerate(self.regions)
-            if isinstance(region, Special) and region.code == code
+            frame for frame, region in enumerate(self.regions) if isinstance(region, Special) and region.code == code
         ]
 
 

@@ -1,0 +1,1 @@
+"""Running trackers on sequences: the in-process benchmark, and whole toolkit evaluations."""

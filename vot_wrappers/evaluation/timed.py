@@ -1,0 +1,67 @@
+"""Trackers that say how long each update took: ours in this process, OpenCV's in one of their own."""
+
+import pickle
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Protocol
+
+from trackers import Box, Estimate, Tracker
+from trackers.interface import Frame
+from vot_wrappers.errors import CommandError
+
+PEERS = ("CSRT", "KCF")
+
+
+class TimedTracker(Protocol):
+    def init(self, frame: Frame, box: Box) -> None: ...
+
+    def update(self, frame: Frame) -> tuple[Estimate, float]: ...
+
+
+class InProcess:
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker = tracker
+
+    def init(self, frame: Frame, box: Box) -> None:
+        self._tracker.init(frame, box)
+
+    def update(self, frame: Frame) -> tuple[Estimate, float]:
+        began = time.perf_counter()
+        estimate = self._tracker.update(frame)
+        return estimate, time.perf_counter() - began
+
+
+class Peer:
+    """An OpenCV tracker in another interpreter. It times itself, so sending the frame is not counted."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+
+    def init(self, frame: Frame, box: Box) -> None:
+        x, y, w, h = map(round, box)  # OpenCV takes whole pixels
+        self._ask(frame, (x, y, max(w, 1), max(h, 1)))
+
+    def update(self, frame: Frame) -> tuple[Estimate, float]:
+        return self._ask(frame, None)
+
+    def _ask(self, frame: Frame, start: tuple[int, int, int, int] | None) -> tuple[Estimate, float]:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        try:
+            pickle.dump((frame.shape, frame.tobytes(), start), requests)
+            requests.flush()
+            box, seconds = pickle.load(replies)
+        except (BrokenPipeError, EOFError):
+            raise CommandError("OpenCV's process ended; its own message is above") from None
+        return Estimate(Box(*box)), seconds
+
+
+@contextmanager
+def start_peer(name: str, python: Path) -> Iterator[Peer]:
+    # -I keeps this environment's OpenCV, and the modules beside the script, off the peer's path.
+    command = [str(python), "-I", str(Path(__file__).with_name("peer_server.py")), name]
+    with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield Peer(process)
