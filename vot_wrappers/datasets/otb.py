@@ -1,0 +1,46 @@
+"""Sequence folders of OTB2013 and OTB2015, as they are distributed."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from vot_wrappers.datasets.annotations import Region, read_annotations
+from vot_wrappers.datasets.images import list_frames
+from vot_wrappers.datasets.sequences import Sequence, find
+
+ORIGIN = "otb"
+
+_ANNOTATIONS = re.compile(r"groundtruth_rect(\.[0-9]+)?\.txt", re.IGNORECASE)
+
+
+def annotation_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if _ANNOTATIONS.fullmatch(path.name))
+
+
+def read_targets(folder: Path) -> list[Sequence]:
+    """A sequence for each target. Jogging and Skating2 have two; one of Human4's two files is empty."""
+    targets = [boxes for boxes in map(read_annotations, annotation_files(folder)) if boxes] or [[]]
+    names = [f"{folder.name}-{n + 1}" for n in range(len(targets))] if len(targets) > 1 else [folder.name]
+    frames = list_frames(find(folder, "img") or folder)
+    return [_sequence(name, frames, boxes) for name, boxes in zip(names, targets, strict=True)]
+
+
+def plain_name(name: str) -> str:
+    """What Jogging-1, jogging.1 and Jogging1 have in common: each toolkit spells them its own way."""
+    return re.sub(r"[-._]", "", name.lower())
+
+
+def _sequence(name: str, frames: list[Path], boxes: list[Region | None]) -> Sequence:
+    facts = _facts(name)
+    if len(frames) > len(boxes) and "stop" in facts:  # such as David, annotated from frame 300 to 770
+        frames = frames[facts.get("start", 1) - 1 : facts["stop"]]
+    zero_based: list[Region | None] = [(box[0] - 1, box[1] - 1, *box[2:]) if box else None for box in boxes]
+    tags = {attribute: [True] * len(frames) for attribute in facts.get("attributes", [])}
+    return Sequence.checked(name, frames, zero_based, tags, {"origin": ORIGIN})
+
+
+def _facts(name: str) -> dict[str, Any]:
+    """The attributes and the annotated range, from the toolkit's table of OTB."""
+    from vot.dataset.otb import _SEQUENCES  # slow to import, and VOT folders do not need it
+
+    return next((facts for known, facts in _SEQUENCES.items() if plain_name(known) == plain_name(name)), {})
