@@ -30,8 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from vot_wrappers.datasets.folders import read_dataset
     from vot_wrappers.evaluation import summary as tables
-    from vot_wrappers.evaluation.benchmark import Entrant, Procedure, read_videos, run_benchmark
+    from vot_wrappers.evaluation.benchmark import Entrant, Procedure, run_benchmark
 
     if not 0 <= args.shift <= 0.5:
         raise CommandError(f"--shift must be from 0 to 0.5, not {args.shift}")
@@ -42,13 +43,17 @@ def run(args: argparse.Namespace) -> None:
     peers = _interpreter(args.peers) if any(entrant.name in PEERS for entrant in entrants) else None
     seeds = range(args.seed, args.seed + args.runs)
     procedure = Procedure(not args.one_pass, seeds, args.shift, args.device, peers)
-    videos = read_videos(args.folder, args.sequences.split(",") if args.sequences else None)
+    available = {sequence.name: sequence for sequence in read_dataset(args.folder)}
+    chosen = dict.fromkeys(map(str.strip, args.sequences.split(",")) if args.sequences else available)
+    if unknown := [name for name in chosen if name not in available]:
+        raise CommandError(f"{args.folder} has no sequence {unknown[0]!r}; it has {', '.join(available)}")
+    sequences = [available[name] for name in chosen]
 
-    summary = tables.summarise(run_benchmark(videos, entrants, procedure, args.jobs), procedure.resets)
+    summary = tables.summarise(run_benchmark(sequences, entrants, procedure, args.jobs), procedure.resets)
     conditions = {
         "protocol": "reset" if procedure.resets else "one-pass",
-        "sequences": len(videos),
-        "frames": sum(len(video.frames) for video in videos),
+        "sequences": len(sequences),
+        "frames": sum(len(sequence.frames) for sequence in sequences),
         "seeds": list(seeds),
         "shift": args.shift,
         "cpu": processor_name(),

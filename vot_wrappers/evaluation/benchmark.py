@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
-from vot.region import Region
 
 import trackers
 from trackers.interface import Frame
+from vot_wrappers.datasets.images import read_image
+from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
 from vot_wrappers.evaluation.protocol import follow
 from vot_wrappers.evaluation.timed import PEERS, InProcess, TimedTracker, start_peer
@@ -23,12 +24,7 @@ from vot_wrappers.scoring import Run, Runs
 KEPT_BYTES = 500_000_000  # of a sequence's decoded frames; the rest are decoded again for each run
 WARM_UP_FRAMES = 4
 
-
-@dataclass(frozen=True)
-class Video:
-    name: str
-    frames: tuple[Path, ...]
-    truth: list[Region]
+_warm: set[str] = set()  # the entrants that this worker has run
 
 
 @dataclass(frozen=True)
@@ -58,43 +54,45 @@ class Procedure:
     peers: Path | None  # the interpreter that has OpenCV's trackers
 
 
-def run_benchmark(videos: list[Video], entrants: list[Entrant], procedure: Procedure, jobs: int) -> dict[str, Runs]:
+def run_benchmark(
+    sequences: list[Sequence], entrants: list[Entrant], procedure: Procedure, jobs: int
+) -> dict[str, Runs]:
     """Each entrant's runs by its label. They take turns, so that a busy moment slows all of them alike."""
-    longest_first = sorted(videos, key=lambda video: -len(video.frames))
-    tasks = [(video, entrant, seed) for video in longest_first for seed in procedure.seeds for entrant in entrants]
+    longest_first = sorted(sequences, key=lambda sequence: -len(sequence.frames))
+    tasks = [
+        (sequence, entrant, seed) for sequence in longest_first for seed in procedure.seeds for entrant in entrants
+    ]
     gpus = visible_gpus() if procedure.device in ("auto", "cuda") else []
-    frames = sum(len(video.frames) for video, _, _ in tasks)
+    frames = sum(len(sequence.frames) for sequence, _, _ in tasks)
     done: dict[tuple[str, str, int], Run] = {}
     with local_workers(jobs, gpus) as pool, tqdm(total=frames, unit="frame", leave=False, disable=None) as progress:
         futures = {pool.submit(_run, *task, procedure): task for task in tasks}
         for future in as_completed(futures):
-            video, entrant, seed = futures[future]
+            sequence, entrant, seed = futures[future]
             try:
-                done[entrant.label, video.name, seed] = future.result()
+                done[entrant.label, sequence.name, seed] = future.result()
             except Exception as error:
-                raise CommandError(f"{entrant.label} failed on {video.name}: {error}") from error
-            progress.update(len(video.frames))
+                raise CommandError(f"{entrant.label} failed on {sequence.name}: {error}") from error
+            progress.update(len(sequence.frames))
     return {
         entrant.label: {
-            video.name: [done[entrant.label, video.name, seed] for seed in procedure.seeds] for video in videos
+            sequence.name: [done[entrant.label, sequence.name, seed] for seed in procedure.seeds]
+            for sequence in sequences
         }
         for entrant in entrants
     }
 
 
-def _run(video: Video, entrant: Entrant, seed: int, procedure: Procedure) -> Run:
-    frame_at = _frame_reader(video.frames)
+def _run(sequence: Sequence, entrant: Entrant, seed: int, procedure: Procedure) -> Run:
+    frame_at = _frame_reader(tuple(sequence.frames))
     if entrant.label not in _warm:
         # One-off costs, such as compiling and a GPU's first launches, stay out of the frame rate.
         with _start(entrant, seed, procedure) as tracker:
-            follow(tracker, frame_at, video.truth[:WARM_UP_FRAMES], resets=False)
+            follow(tracker, frame_at, sequence.groundtruth[:WARM_UP_FRAMES], resets=False)
         _warm.add(entrant.label)
     with _start(entrant, seed, procedure) as tracker:
         shift = procedure.shift if seed else 0.0
-        return follow(tracker, frame_at, video.truth, resets=procedure.resets, shift=shift, seed=seed)
-
-
-_warm: set[str] = set()
+        return follow(tracker, frame_at, sequence.groundtruth, resets=procedure.resets, shift=shift, seed=seed)
 
 
 @contextmanager
@@ -111,22 +109,9 @@ def _frame_reader(paths: tuple[Path, ...]) -> Callable[[int], Frame]:
     kept: dict[int, Frame] = {}
 
     def frame_at(index: int) -> Frame:
-        frame = kept[index] if index in kept else read_frame(paths[index])
+        frame = kept[index] if index in kept else read_image(paths[index])
         if (index + 1) * frame.nbytes <= KEPT_BYTES:
             kept[index] = frame
         return frame.copy()  # a tracker that draws on its frame must not change the next one's
 
     return frame_at
-
-
-def read_frame(path):
-    import cv2
-
-    return cv2.imread(str(path))
-
-
-def read_videos(folder, names):
-    from vot.dataset.common import read_sequence
-
-    found = [read_sequence(str(folder / n)) for n in names or (folder / "list.txt").read_text().split()]
-    return [Video(s.name, tuple(Path(f.filename()) for f in s), s.groundtruth()) for s in found]

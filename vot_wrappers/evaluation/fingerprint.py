@@ -10,13 +10,13 @@ import trackers
 PROPERTY = "settings"  # the toolkit stores it beside a run, as bag_001_settings.value
 
 
-def identity(name: str, settings: dict[str, Any], seed: int | None) -> dict[str, Any]:
+def identity(name: str, settings: dict[str, Any]) -> dict[str, Any]:
     """All that decides a tracker's results. A weights file counts by its content, wherever it lies."""
     resolved = dict(trackers.describe(name, **settings).settings)
     if isinstance(weights := resolved.get("weights"), str) and Path(weights).is_file():
         with Path(weights).open("rb") as file:
             resolved["weights"] = f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
-    return {"tracker": name, "seed": seed, "settings": resolved}
+    return {"tracker": name, "settings": resolved}
 
 
 def fingerprint(identity: dict[str, Any]) -> str:

@@ -8,6 +8,8 @@ from vot.region import Polygon, Rectangle, Region, Special
 
 from trackers import Box, Estimate
 from trackers.interface import Frame
+from vot_wrappers.datasets.annotations import Region as Annotation
+from vot_wrappers.datasets.annotations import corners, upright
 from vot_wrappers.evaluation.timed import TimedTracker
 from vot_wrappers.scoring.overlap import pixel_overlap
 from vot_wrappers.scoring.runs import FAILURE, SKIPPED, START, Run
@@ -18,27 +20,28 @@ RESTART_DELAY = 5  # frames from a failure to the next start
 def follow(
     tracker: TimedTracker,
     frame_at: Callable[[int], Frame],
-    truth: Sequence[Region],
+    annotations: Sequence[Annotation | None],
     *,
     resets: bool,
     shift: float = 0.0,
     seed: int = 0,
 ) -> Run:
-    """Track one sequence. A frame on which the target is absent is neither a start nor a failure."""
+    """Track one sequence. As in the toolkit, an absent target is a failure, and the restart waits for it."""
     height, width = frame_at(0).shape[:2]
+    truth = [_toolkit_region(annotation) for annotation in annotations]
     regions: list[Region] = [Special(SKIPPED)] * len(truth)
     seconds: list[float | None] = [None] * len(truth)
     tracking, next_start = False, 0
-    for index, target in enumerate(truth):
+    for index, annotation in enumerate(annotations):
         if tracking:
             estimate, seconds[index] = tracker.update(frame_at(index))
             regions[index] = _region_of(estimate)
-            if resets and not target.is_empty() and pixel_overlap(regions[index], target, (width, height)) <= 0:
+            if resets and pixel_overlap(regions[index], truth[index], (width, height)) <= 0:
                 regions[index] = Special(FAILURE)
                 tracking, next_start = False, index + RESTART_DELAY
-        elif index >= next_start and not target.is_empty():
+        elif index >= next_start and annotation:
             # Seeded by the frame, so that all trackers that start here get the same box.
-            tracker.init(frame_at(index), _shifted(_box_of(target), shift, random.Random(f"{seed} {index}")))
+            tracker.init(frame_at(index), _shifted(upright(annotation), shift, random.Random(f"{seed} {index}")))
             regions[index], tracking = Special(START), True
     return Run(regions, truth, (width, height), seconds)
 
@@ -47,10 +50,10 @@ def _shifted(box: Box, shift: float, draws: random.Random) -> Box:
     return box._replace(x=box.x + box.w * draws.uniform(-shift, shift), y=box.y + box.h * draws.uniform(-shift, shift))
 
 
-def _box_of(region: Region) -> Box:
-    if isinstance(region, Polygon):
-        return Box.from_polygon(region.points())
-    return Box(region.x, region.y, region.width, region.height)
+def _toolkit_region(annotation: Annotation | None) -> Region:
+    if annotation is None:
+        return Special(SKIPPED)
+    return Rectangle(*annotation) if len(annotation) == 4 else Polygon(corners(annotation))
 
 
 def _region_of(estimate: Estimate) -> Region:

@@ -11,19 +11,30 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
-from multiprocessing.queues import SimpleQueue
+from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+BYTES_PER_JOB = 2_000_000_000
 
 
 def core_count() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_jobs(gpus: list[str]) -> int:
+    """A job for each GPU, or else for each core, as far as memory allows."""
+    if gpus:
+        return len(gpus)
+    if not hasattr(os, "sysconf"):
+        return core_count()
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return max(1, min(core_count(), memory // BYTES_PER_JOB))
 
 
 def processor_name() -> str:
@@ -49,28 +60,34 @@ def shares(jobs: int, cores: int, gpus: list[str]) -> list[dict[str, str]]:
 
 
 @contextmanager
-def local_workers(jobs: int, gpus: list[str]) -> Iterator[ProcessPoolExecutor]:
-    """A pool whose workers stop at once if the block raises or this process is killed."""
+def local_workers(jobs: int, gpus: list[str], clean_up: Callable[[], None] | None = None) -> Iterator[Executor]:
+    """A pool whose workers clean up and stop as soon as the block ends or this process is killed."""
     context = multiprocessing.get_context("spawn")
-    environments: SimpleQueue[dict[str, str]] = context.SimpleQueue()
+    started = context.Value("i", 0)
     lifeline, our_end = context.Pipe(duplex=False)
-    with our_end, ProcessPoolExecutor(jobs, context, _start_worker, (environments, lifeline)) as pool:
-        # From a thread, since the queue's pipe may not hold them all until workers start to read.
-        offers = shares(jobs, core_count(), gpus)
-        threading.Thread(target=lambda: list(map(environments.put, offers)), daemon=True).start()
-        try:
-            yield pool
-        except BaseException:
-            our_end.close()
-            raise
+    arguments = (shares(jobs, core_count(), gpus), started, lifeline, clean_up)
+    with ProcessPoolExecutor(jobs, context, _start_worker, arguments) as pool, our_end:
+        yield pool
 
 
-def _start_worker(environments: "SimpleQueue[dict[str, str]]", lifeline: Connection) -> None:
-    os.environ.update(environments.get())
+def _start_worker(
+    environments: list[dict[str, str]],
+    started: "Synchronized[int]",
+    lifeline: Connection,
+    clean_up: Callable[[], None] | None,
+) -> None:
+    with started.get_lock():
+        os.environ.update(environments[started.value])
+        started.value += 1
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: None)  # the pool sends it once one worker has gone, mid clean-up
 
+    def stop_when_cut() -> None:
+        try:
+            lifeline.poll(None)
+            if clean_up:
+                clean_up()
+        finally:
+            os._exit(0)
 
-def _exit_when_closed(lifeline: Connection) -> None:
-    lifeline.poll(None)
-    os._exit(1)
+    threading.Thread(target=stop_when_cut).start()
