@@ -1,0 +1,1 @@
+"""The panels that `--explain` sets beside the video, after the papers' figures."""
