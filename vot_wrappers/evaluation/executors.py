@@ -13,7 +13,7 @@ Outcomes = Generator[tuple[Job, Failure | None], None, None]
 
 def run_locally(jobs: list[Job], workers: int | None) -> Outcomes:
     gpus = visible_gpus()
-    with local_workers(min(workers or default_jobs(gpus), len(jobs)), gpus, release_trackers) as pool:
+    with local_workers(min(workers or default_jobs(gpus), len(jobs)), gpus) as pool:
         futures = {pool.submit(run_job, job): job for job in jobs}
         for future in as_completed(futures):
             if isinstance(error := future.exception(), BrokenProcessPool):

@@ -1,5 +1,6 @@
 """What a worker does: one of the toolkit's experiments on one sequence, with a tracker that stays loaded."""
 
+import atexit
 import threading
 import traceback
 from dataclasses import dataclass
@@ -135,6 +136,7 @@ def run_job(job: Job) -> Failure | None:
     return None
 
 
+@atexit.register
 def release_trackers(evaluation: str | None = None) -> None:
     """End the tracker processes that this worker keeps: all, or those of one evaluation."""
     for thread, station in list(_stations.items()):

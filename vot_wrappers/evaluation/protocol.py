@@ -9,9 +9,9 @@ from vot.region import Polygon, Rectangle, Region, Special
 from trackers import Box, Estimate
 from trackers.interface import Frame
 from vot_wrappers.datasets.annotations import Region as Annotation
-from vot_wrappers.datasets.annotations import corners, upright
+from vot_wrappers.datasets.annotations import upright
 from vot_wrappers.evaluation.timed import TimedTracker
-from vot_wrappers.scoring.overlap import pixel_overlap
+from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
 from vot_wrappers.scoring.runs import FAILURE, SKIPPED, START, Run
 
 RESTART_DELAY = 5  # frames from a failure to the next start
@@ -28,7 +28,7 @@ def follow(
 ) -> Run:
     """Track one sequence. As in the toolkit, an absent target is a failure, and the restart waits for it."""
     height, width = frame_at(0).shape[:2]
-    truth = [_toolkit_region(annotation) for annotation in annotations]
+    truth = [toolkit_region(annotation) for annotation in annotations]
     regions: list[Region] = [Special(SKIPPED)] * len(truth)
     seconds: list[float | None] = [None] * len(truth)
     tracking, next_start = False, 0
@@ -48,12 +48,6 @@ def follow(
 
 def _shifted(box: Box, shift: float, draws: random.Random) -> Box:
     return box._replace(x=box.x + box.w * draws.uniform(-shift, shift), y=box.y + box.h * draws.uniform(-shift, shift))
-
-
-def _toolkit_region(annotation: Annotation | None) -> Region:
-    if annotation is None:
-        return Special(SKIPPED)
-    return Rectangle(*annotation) if len(annotation) == 4 else Polygon(corners(annotation))
 
 
 def _region_of(estimate: Estimate) -> Region:

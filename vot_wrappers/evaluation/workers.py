@@ -3,6 +3,7 @@
 Nothing heavy is imported here: a worker must set its thread counts before the libraries that read them load.
 """
 
+import atexit
 import multiprocessing
 import os
 import platform
@@ -10,8 +11,9 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -60,34 +62,30 @@ def shares(jobs: int, cores: int, gpus: list[str]) -> list[dict[str, str]]:
 
 
 @contextmanager
-def local_workers(jobs: int, gpus: list[str], clean_up: Callable[[], None] | None = None) -> Iterator[Executor]:
+def local_workers(jobs: int, gpus: list[str]) -> Iterator[Executor]:
     """A pool whose workers clean up and stop as soon as the block ends or this process is killed."""
     context = multiprocessing.get_context("spawn")
     started = context.Value("i", 0)
     lifeline, our_end = context.Pipe(duplex=False)
-    arguments = (shares(jobs, core_count(), gpus), started, lifeline, clean_up)
+    arguments = (shares(jobs, core_count(), gpus), started, lifeline)
     with ProcessPoolExecutor(jobs, context, _start_worker, arguments) as pool, our_end:
         yield pool
 
 
-def _start_worker(
-    environments: list[dict[str, str]],
-    started: "Synchronized[int]",
-    lifeline: Connection,
-    clean_up: Callable[[], None] | None,
-) -> None:
+def _start_worker(environments: list[dict[str, str]], started: "Synchronized[int]", lifeline: Connection) -> None:
     with started.get_lock():
         os.environ.update(environments[started.value])
         started.value += 1
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, lambda *_: None)  # the pool sends it once one worker has gone, mid clean-up
+    threading.Thread(target=_exit_when_cut, args=(lifeline,)).start()
 
-    def stop_when_cut() -> None:
-        try:
-            lifeline.poll(None)
-            if clean_up:
-                clean_up()
-        finally:
-            os._exit(0)
 
-    threading.Thread(target=stop_when_cut).start()
+def _exit_when_cut(lifeline: Connection) -> None:
+    """The main thread may be deep in a job, so this one does what a normal exit would."""
+    try:
+        lifeline.poll(None)
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+    finally:
+        os._exit(0)

@@ -1,9 +1,18 @@
 """How well one region matches another."""
 
 import numpy as np
-from vot.region import Rectangle, Region, RegionType, calculate_overlap
+from vot.region import Polygon, Rectangle, Region, RegionType, Special, calculate_overlap
+
+from vot_wrappers.datasets import annotations
 
 Size = tuple[int, int]
+
+
+def toolkit_region(annotation: annotations.Region | None) -> Region:
+    """An annotation in the form that overlaps are computed on. The toolkit's code for an absent target is 0."""
+    if annotation is None:
+        return Special(0)
+    return Rectangle(*annotation) if len(annotation) == 4 else Polygon(annotations.corners(annotation))
 
 
 def pixel_overlap(region: Region, truth: Region, size: Size | None) -> float:
