@@ -1,6 +1,7 @@
 """The TraX server that every wrapper shares. `python -m vot_wrappers.server` serves the tracker named in $TRACKER."""
 
 import faulthandler
+import math
 import os
 import sys
 import tempfile
@@ -12,6 +13,7 @@ import trackers
 from vot_wrappers.datasets.annotations import upright
 from vot_wrappers.datasets.images import read_image
 from vot_wrappers.entries import Entry
+from vot_wrappers.evaluation.fingerprint import PROPERTY, fingerprint, identity
 
 
 class Output:
@@ -43,11 +45,12 @@ def serve(default_name: str = "") -> None:
         entry = Entry.from_environment(os.environ, default_name)
         # Weights load before the handshake, where no timeout runs. With no seed, no run repeats an earlier draw.
         tracker = trackers.create(entry.name, device=entry.device, seed=None, **entry.settings)
+        stamp = {PROPERTY: fingerprint(identity(entry.name, entry.settings))}
         server = _greet()
         while (request := server.wait()).type != trax.TraxStatus.QUIT:
-            answer = _answer(tracker, request)
+            region, properties = _answer(tracker, request)
             output.relay()
-            server.status([answer])
+            server.status([(region, properties | stamp)])
         server.quit()
     except Exception as error:
         traceback.print_exc()
@@ -71,6 +74,8 @@ def _answer(tracker: trackers.Tracker, request: trax.server.Request) -> tuple[tr
         tracker.init(frame, upright(region.bounds() if is_box else tuple(v for point in region for v in point)))
         return region, {}
     estimate = tracker.update(frame)
+    if not all(map(math.isfinite, estimate.box)):
+        raise ValueError(f"the tracker's box is not finite: {estimate.box}")
     region = trax.Polygon.create(list(estimate.corners)) if estimate.corners else trax.Rectangle.create(*estimate.box)
     return region, {"confidence": estimate.confidence}
 

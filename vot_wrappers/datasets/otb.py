@@ -1,6 +1,7 @@
 """Sequence folders of OTB2013 and OTB2015, as they are distributed."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def plain_name(name: str) -> str:
 
 
 def _sequence(name: str, frames: list[Path], boxes: list[Region | None]) -> Sequence:
-    facts = _facts(name)
+    facts = _facts().get(plain_name(name), {})
     if len(frames) > len(boxes) and "stop" in facts:  # such as David, annotated from frame 300 to 770
         frames = frames[facts.get("start", 1) - 1 : facts["stop"]]
     zero_based: list[Region | None] = [(box[0] - 1, box[1] - 1, *box[2:]) if box else None for box in boxes]
@@ -39,8 +40,10 @@ def _sequence(name: str, frames: list[Path], boxes: list[Region | None]) -> Sequ
     return Sequence.checked(name, frames, zero_based, tags, {"origin": ORIGIN})
 
 
-def _facts(name: str) -> dict[str, Any]:
-    """The attributes and the annotated range, from the toolkit's table of OTB."""
-    from vot.dataset.otb import _SEQUENCES  # slow to import, and VOT folders do not need it
+@cache
+def _facts() -> dict[str, dict[str, Any]]:
+    """Each sequence's attributes and annotated range, from the toolkit's table of OTB."""
+    from vot.dataset import otb, sequence_reader  # slow to import, and VOT folders do not need it
 
-    return next((facts for known, facts in _SEQUENCES.items() if plain_name(known) == plain_name(name)), {})
+    sequence_reader.unregister("otb")  # on Python 3.11, the loader that the import adds breaks all loading
+    return {plain_name(name): facts for name, facts in otb._SEQUENCES.items()}

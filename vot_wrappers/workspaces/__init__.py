@@ -1,0 +1,1 @@
+"""Workspaces of the VOT toolkit: making them ready, and opening them."""

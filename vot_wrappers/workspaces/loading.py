@@ -1,0 +1,24 @@
+"""Opening a workspace from Python."""
+
+import configparser
+from pathlib import Path
+
+import yaml
+from attributee import AttributeException
+from vot import ToolkitException
+from vot.workspace import Workspace
+
+import vot_wrappers.workspaces.plugin  # noqa: F401
+from vot_wrappers.errors import CommandError
+from vot_wrappers.workspaces.record import sequences_folder
+
+
+def open_workspace(directory: Path | str) -> Workspace:
+    """Unlike `Workspace.load`, this never starts a download."""
+    directory = Path(directory)
+    if not (Workspace.exists(directory) and (sequences_folder(directory) / "list.txt").is_file()):
+        raise CommandError(f"{directory} is not a workspace with sequences: make it one with `vot-trackers workspace`")
+    try:
+        return Workspace.load(str(directory))
+    except (AttributeException, ToolkitException, configparser.Error, yaml.YAMLError) as error:
+        raise CommandError(f"cannot open the workspace {directory}: {' '.join(str(error).split())}") from error

@@ -1,0 +1,4 @@
+stack: vot2016/rgb.yaml
+registry:
+- ../trackers.ini
+- ./trackers.ini
