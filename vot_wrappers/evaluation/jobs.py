@@ -70,8 +70,9 @@ class KeptRuntime(TrackerRuntime):  # type: ignore[misc]
     def update(self, frame: Frame, new: Any = None, properties: Any = None) -> Reply:
         objects, seconds = self._runtime.update(frame, new, properties)
         for status in objects:
-            # Our own server has said already, and knows best what it loaded.
-            status.properties.setdefault(PROPERTY, self._fingerprint)
+            # Our own server has already said what it loaded.
+            if status.properties.setdefault(PROPERTY, self._fingerprint) != self._fingerprint:
+                raise ValueError("the tracker's process loaded other settings than its entry gives here")
         return objects, seconds
 
     def restart(self) -> None:

@@ -65,7 +65,7 @@ def _curves(run: Run) -> tuple[Floats, Floats]:
         if truth.is_empty():
             continue
         if not isinstance(region, Special):
-            matches.append((box_overlap(region, truth), centre_error(region, truth)))
+            matches.append((box_overlap(region, truth, run.size), centre_error(region, truth)))
         else:
             matches.append((1.0, 0.0) if region.code == START else (0.0, np.inf))
     overlaps, errors = np.array(matches).T[..., None]

@@ -7,6 +7,9 @@ from vot_wrappers.datasets import annotations
 
 Size = tuple[int, int]
 
+# For an image of unknown size. Given no size at all, the toolkit miscounts boxes that reach past the origin.
+_ANY_IMAGE = (16384, 16384)
+
 
 def toolkit_region(annotation: annotations.Region | None) -> Region:
     """An annotation in the form that overlaps are computed on. The toolkit's code for an absent target is 0."""
@@ -17,16 +20,16 @@ def toolkit_region(annotation: annotations.Region | None) -> Region:
 
 def pixel_overlap(region: Region, truth: Region, size: Size | None) -> float:
     """Intersection over union as VOT counts it: in whole pixels inside an image of `size`."""
-    return float(calculate_overlap(region, truth, size))
+    return float(calculate_overlap(region, truth, size or _ANY_IMAGE))
 
 
-def box_overlap(region: Region, truth: Region) -> float:
+def box_overlap(region: Region, truth: Region, size: Size | None) -> float:
     """Intersection over union as OTB counts it: exact, and not cut to the image.
 
-    OTB has only upright boxes, so any other shape is counted in pixels.
+    OTB has only upright boxes, so any other shape is counted as VOT does.
     """
     if not (isinstance(region, Rectangle) and isinstance(truth, Rectangle)):
-        return pixel_overlap(region, truth, None)
+        return pixel_overlap(region, truth, size)
     width = min(region.x + region.width, truth.x + truth.width) - max(region.x, truth.x)
     height = min(region.y + region.height, truth.y + truth.height) - max(region.y, truth.y)
     if width <= 0 or height <= 0:
