@@ -37,7 +37,7 @@ def draw_estimate(image: Frame, estimate: Estimate, target: int, zoom: float = 1
     size = max(1.0, min(image.shape[:2]) / 600)
     draw_outline(image, corners, colour, 1 if estimate.lost else round(2 * size))
 
-    label = f"{target}: lost" if estimate.lost else f"{target}: {estimate.confidence:.2f}"
+    label = f"#{target} lost" if estimate.lost else f"#{target} {estimate.confidence:.0%}"
     width, height = text_width(label, 0.45 * size) + 8 * size, 18 * size
     left, top = min(corners, key=lambda corner: (round(corner[1]), corner[0]))
     left = max(0, min(left, image.shape[1] - width))

@@ -37,7 +37,9 @@ def _input_files(source: Source) -> list[Path]:
     if isinstance(source, VideoFile):
         return [source.path]
     if isinstance(source, ImageFolder):
-        return [*source.paths, *source.folder.glob("groundtruth*")]
+        # The annotations beside the frames are input too, unlike an earlier run's table and video.
+        beside = (path for path in source.folder.iterdir() if path.suffix.lower() not in (".csv", *CODECS))
+        return [*source.paths, *beside]
     return []
 
 

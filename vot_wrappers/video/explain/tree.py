@@ -17,22 +17,24 @@ from vot_wrappers.video.drawing import (
     draw_box,
     draw_dot,
     draw_outline,
+    fill,
     paste,
     text_width,
     write,
 )
-from vot_wrappers.video.explain.layout import HEIGHT, MARGIN, TOP
+from vot_wrappers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
 from vot_wrappers.video.sources import NumberedFrame
 
 THUMBNAIL = 40
 CONTEXT = 1.15  # a thumbnail's side, over the box's longer one
 ROW = 50
 LANE = 56
-RETIRED_ROW = TOP - 4  # a retired parent is a dot up here
+RETIRED_ROW = TOP - 6  # a retired parent is a dot up here
 TREE_TOP = TOP + 18
 TREE_WIDTH = 230
 NAME_COLUMN, RELIABILITY_COLUMN, WEIGHT_COLUMN = 256, 330, 408
 BAR = 58
+STRIPE = (248, 246, 244)
 
 
 class TreeFigure:
@@ -51,8 +53,11 @@ class TreeFigure:
         side = max(1, int(row * THUMBNAIL / ROW))
         lane = min(LANE, (TREE_WIDTH - side) / max(1, *lanes.values()))
         heights = {node.id: TREE_TOP + (rank + 0.5) * row for rank, node in enumerate(nodes)}
-        centres = {key: (MARGIN + side / 2 + lanes[key] * lane, heights.get(key, RETIRED_ROW)) for key in lanes}
+        left = MARGIN + (TREE_WIDTH - lane * max(lanes.values())) / 2
+        centres = {key: (left + lanes[key] * lane, heights.get(key, RETIRED_ROW)) for key in lanes}
 
+        for height in list(heights.values())[::2]:
+            fill(canvas, Box(0, height - row / 2, WIDTH, row), STRIPE)
         for node in nodes:
             if node.parent is not None:
                 parent, child = centres[node.parent], centres[node.id]

@@ -1,0 +1,123 @@
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from vot_wrappers.cli import main
+
+HERE = Path(__file__).parent
+
+
+def draw(number, size=(160, 120)):
+    """Two bright squares of 20 px: one leaves (10, 20) to the right at 2 px a frame, one rests at (120, 80)."""
+    frame = np.full((size[1], size[0], 3), 40, np.uint8)
+    frame[20:40, 10 + 2 * number : 30 + 2 * number] = frame[80:100, 120:140] = 255
+    return frame
+
+
+@pytest.fixture
+def scene():
+    return draw
+
+
+@pytest.fixture
+def film(tmp_path):
+    def film(name="clip.avi", frames=None, rate=25):
+        frames = frames or [draw(number) for number in range(30)]
+        codec = cv2.VideoWriter.fourcc(*("MJPG" if name.endswith(".avi") else "mp4v"))
+        writer = cv2.VideoWriter(str(tmp_path / name), cv2.CAP_FFMPEG, codec, rate, frames[0].shape[1::-1])
+        for frame in frames:
+            writer.write(frame)
+        writer.release()
+        return tmp_path / name
+
+    return film
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "frames").mkdir()
+    for number in range(12):
+        cv2.imwrite(str(folder / f"{number + 1}.png"), draw(number))
+    return folder
+
+
+@pytest.fixture
+def table(tmp_path):
+    return tmp_path / "boxes.csv"
+
+
+@pytest.fixture
+def rows(table):
+    def rows():
+        with table.open() as file:
+            return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+
+    return rows
+
+
+@pytest.fixture
+def frames_of():
+    def frames_of(path):
+        capture = cv2.VideoCapture(str(path))
+        return [capture.retrieve()[1] for _ in iter(capture.grab, False)]
+
+    return frames_of
+
+
+@pytest.fixture
+def command(table, monkeypatch):
+    monkeypatch.syspath_prepend(HERE)
+    monkeypatch.setenv("PYTHONPATH", str(HERE), prepend=os.pathsep)
+    return ["track", "--tracker", "bright_spot:BrightSpot", "--output", str(table)]
+
+
+@pytest.fixture
+def track(command):
+    """Run `vot-trackers track` in this process, and give its exit status."""
+    return lambda *arguments: main([*command, *map(str, arguments)])
+
+
+@pytest.fixture
+def launch(command):
+    """Start `vot-trackers track` as a process of its own."""
+    started = []
+
+    def launch(*arguments):
+        line = [sys.executable, "-m", "vot_wrappers.cli", *command, *map(str, arguments)]
+        started.append(subprocess.Popen(line, stderr=subprocess.PIPE, text=True))
+        return started[-1]
+
+    yield launch
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def camera(monkeypatch):
+    """Stands in for OpenCV's camera 0, which sends 20 frames and is then unplugged."""
+
+    class Capture:
+        def __init__(self, index):
+            self.index, self.frames = index, (draw(number) for number in range(20))
+
+        def isOpened(self):
+            return self.index == 0
+
+        def set(self, name, value):
+            return False
+
+        def get(self, name):
+            return 0.0
+
+        def read(self):
+            frame = next(self.frames, None)
+            return frame is not None, frame
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
