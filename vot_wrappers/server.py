@@ -20,7 +20,7 @@ class Output:
     """Keeps what the tracker prints out of the protocol, which shares one pipe with stdout and stderr."""
 
     def __init__(self) -> None:
-        self.pipe = open(os.dup(1), "w", encoding="ascii", errors="backslashreplace")  # noqa: SIM115
+        self.pipe = os.fdopen(os.dup(1), "w", encoding="ascii", errors="backslashreplace")
         os.environ["TRAX_OUT"] = str(self.pipe.fileno())
         self.log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
         self.relayed = 0

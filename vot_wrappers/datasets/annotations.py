@@ -65,7 +65,9 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_heading(cells: list[str]) -> bool:
-    return not re.match(r"[-+.0-9]|nan\b|inf\b|m[0-9]|$", cells[0], re.IGNORECASE)
+    """Whether the row is words, and not a row of numbers with a fault in it."""
+    is_number = [bool(re.match(r"[-+.\d]|nan$|inf$", cell, re.IGNORECASE)) for cell in cells]
+    return not is_number[0] and sum(is_number) <= len(cells) / 2
 
 
 def _number(cell: str) -> float:

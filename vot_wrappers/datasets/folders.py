@@ -53,8 +53,8 @@ def _read_listed(folder: Path, name: str) -> list[Sequence]:
     if (folder / name).is_dir():
         return _read_targets(folder / name)
     wanted = otb.plain_name(name)  # another letter case, or one of two targets, such as Jogging-1
-    for path in _sequence_folders(folder):
-        if otb.plain_name(path.name) in (wanted, wanted[:-1]):
-            if found := [target for target in _read_targets(path) if otb.plain_name(target.name) == wanted]:
-                return found
+    candidates = (path for path in _sequence_folders(folder) if otb.plain_name(path.name) in (wanted, wanted[:-1]))
+    targets = (target for path in candidates for target in _read_targets(path))
+    if found := [target for target in targets if otb.plain_name(target.name) == wanted]:
+        return found
     raise ValueError(f"list.txt names {name}, which is not in {folder}")

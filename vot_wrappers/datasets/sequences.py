@@ -69,6 +69,7 @@ def read_properties(folder: Path) -> dict[str, str]:
 
 def write_sequence(sequence: Sequence, folder: Path) -> None:
     """Write a clean copy, which the toolkit reads unaided and which outlives the original."""
+    read_image(sequence.frames[0])  # the toolkit takes the size from it: a workspace cannot open if it is damaged
     (folder / "color").mkdir(parents=True)
     is_jpeg = all(frame.suffix.lower() in (".jpg", ".jpeg") for frame in sequence.frames)
     pattern = "color/%08d.jpg" if is_jpeg else "color/%08d.png"

@@ -19,18 +19,17 @@ import vot.tracker
 import vot.workspace
 from vot.analysis.accuracy import AverageAccuracy
 from vot.dataset import BasedSequence, Channel, Dataset, SequenceData
-from vot.region import Polygon, Rectangle, Special
 from vot.stack import Stack
 from vot.tracker.trax import trax_python_adapter
 
 from trackers.interface import Frame
-from vot_wrappers.datasets.annotations import Region, corners
 from vot_wrappers.datasets.folders import read_dataset
 from vot_wrappers.datasets.images import read_image
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.scoring.analysis import DefinitionEAO
+from vot_wrappers.scoring.overlap import toolkit_region
 
-__all__ = ["AverageAccuracy", "DefinitionEAO", "toolkit_region", "toolkit_sequence"]
+__all__ = ["AverageAccuracy", "DefinitionEAO"]
 
 
 class FileChannel(Channel):  # type: ignore[misc]
@@ -62,12 +61,6 @@ def _ascii_link(folder: Path) -> Path:
     atexit.register(shutil.rmtree, link.parent, ignore_errors=True)
     link.symlink_to(folder.absolute(), target_is_directory=True)
     return link
-
-
-def toolkit_region(region: Region | None) -> Rectangle | Polygon | Special:
-    if region is None:
-        return Special(BasedSequence.UNKNOWN)
-    return Rectangle(*region) if len(region) == 4 else Polygon(corners(region))
 
 
 def toolkit_sequence(sequence: Sequence) -> BasedSequence:

@@ -58,7 +58,7 @@ def _claim(directory: Path) -> None:
 def _configure(directory: Path, stack_name: str) -> None:
     old = read_config(directory)
     new = {key: value for key, value in old.items() if key != "sequences"} | {"stack": stack_name}
-    new["registry"] = list(dict.fromkeys([*old.get("registry", []), "./trackers.ini"]))
+    new["registry"] = list(dict.fromkeys([*_registries(directory), "./trackers.ini"]))
     if new != old:
         (directory / "config.yaml").write_text(yaml.safe_dump(new, sort_keys=False), encoding="utf-8")
     registered = _registered(directory)
@@ -69,10 +69,15 @@ def _configure(directory: Path, stack_name: str) -> None:
 
 def _registered(directory: Path) -> list[str]:
     """The names in the workspace's trackers.ini files."""
-    paths = [directory / path for path in [*read_config(directory).get("registry", []), "."]]
+    paths = [directory / path for path in [*_registries(directory), "."]]
     parser = configparser.ConfigParser()
     try:
         parser.read((path / "trackers.ini" if path.is_dir() else path for path in paths), encoding="utf-8")
     except configparser.Error as error:
         raise ValueError(" ".join(str(error).split())) from error
     return parser.sections()
+
+
+def _registries(directory: Path) -> list[str]:
+    listed: str | list[str] = read_config(directory).get("registry") or []
+    return [path.strip() for path in listed.split(",")] if isinstance(listed, str) else listed
