@@ -1,5 +1,6 @@
 """A map of this very object: ridge regression from each DINOv2 cell to the share of it that the target covers."""
 
+import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -28,6 +29,15 @@ class ObjectMap:
         self._shares = runtime.tensor(
             np.array([settings.first_share, rest * settings.slow_share, rest * (1 - settings.slow_share)])
         )
+        self._penalty = runtime.zeros(inputs, inputs)
+        self._penalty.diagonal().fill_(settings.ridge)
+        if settings.debias:
+            rng = np.random.default_rng(0)
+            for size in (4, 12, 42, 168):
+                noise = cv2.resize(rng.integers(0, 256, (size, size, 3), np.uint8), (self.patch_size,) * 2)
+                self._scores(torch.from_numpy(noise).to(runtime.device))
+                centred = self._features - self._features.mean(0)
+                self._penalty += centred.T @ centred * (settings.debias / 4 / len(centred))
         self._look = runtime.stage(self._scores)
         self._learn = runtime.stage(self._update)
 
@@ -52,8 +62,7 @@ class ObjectMap:
         equations = torch.cat([features.T, labels.view(1, -1)]) @ features / len(features)
         self._memories.lerp_(equations, rates[:, None, None])
         mixed = (self._shares @ self._memories.flatten(1)).view_as(equations)
-        mixed.diagonal().add_(self._settings.ridge)
-        conjugate_gradients(mixed[:-1], mixed[-1], self._weights, SOLVER_STEPS)
+        conjugate_gradients(mixed[:-1] + self._penalty, mixed[-1], self._weights, SOLVER_STEPS)
 
 
 def conjugate_gradients(matrix: Tensor, target: Tensor, solution: Tensor, steps: int) -> None:

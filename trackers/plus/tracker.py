@@ -78,16 +78,17 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         self.usual = max(float((m * inside).sum() / inside.sum()), 1e-3)
         self.rho, self.k, self.missing = 0.0, 0, 0
         self.calibration = (1, 1)
-        measured, _ = self._measure(region, self._mask(m, bins, self.usual), self.box)
+        measured, _ = self._measure(region, self._mask(m, bins, inside), self.box)
         self.calibration = [np.clip(r, 0.6, 1.6).item() ** s.calibrate * s.size_bias for r in (self.box.w / measured.w, self.box.h / measured.h)]
         self.heat = Heatmap(region, m)
         self.velocity = np.zeros(2)
 
-    def _mask(self, m, bins, level):
+    def _mask(self, m, bins, inside):
         s = self.settings
+        top = max(float((m * inside).max()), 0.05)
         fg, bg = self.hist[0][bins], self.hist[1][bins]
-        logit = s.sharpness * (m / max(level, 0.05) * 0.75 - s.threshold * 0.75) + 2 * s.colour * np.log((fg + 2e-4) / (bg + 2e-4)).clip(-3, 3)
-        return (0.5 + 0.5 * np.tanh(logit / 2)).astype(np.float32)
+        value = m / top * (1 + s.colour * (fg - bg) / (fg + bg + 4e-4))
+        return ((value - s.threshold) * (s.sharpness / 2) + 0.5).clip(0, 1).astype(np.float32)
 
     def _measure(self, region, mask, box):
         s = self.settings
@@ -146,7 +147,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             found = self.filter.detect(frame, previous.moved_to(point))
         agreed = math.dist(point, found.box.centre) <= s.agree * previous.side
         box = previous.moved_to(found.box.centre).scaled((found.box.w / previous.w) ** s.filter_scale) if agreed else previous.moved_to(point)
-        mask = self._mask(m, bins, level)
+        mask = self._mask(m, bins, self._inside(region, box, self.rho))
         measured, rho = self._measure(region, mask, box)
         give = 1 - s.rigid * min(max(found.peak, 0) / 0.6, 1) if agreed else 1
         firm = min(confidence / 0.8, 1) ** 2
