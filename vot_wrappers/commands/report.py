@@ -1,0 +1,32 @@
+"""Print a workspace's scores, and write them as a web page, tables and plots."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: every tracker that has results")
+    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+
+
+def run(args: argparse.Namespace) -> None:
+    from vot_wrappers.errors import CommandError
+    from vot_wrappers.reports.output import PAGE, write_report
+    from vot_wrappers.reports.report import read_report
+    from vot_wrappers.reports.score_tables import warnings
+    from vot_wrappers.reports.sections import build_sections
+    from vot_wrappers.reports.tables import to_text
+    from vot_wrappers.workspaces.loading import open_workspace
+
+    report = read_report(open_workspace(args.workspace), args.names)
+    sections = build_sections(report)
+    folder = args.workspace / "reports" / "latest"
+    write_report(report, sections, folder)  # also with nothing to score, so that no old figure stays behind
+    if not sections:
+        raise CommandError(" ".join(["there is nothing to score.", *warnings(report)]))
+    for section in sections:
+        for table in section.tables:
+            print(to_text(table), end="\n\n")
+    for warning in warnings(report):
+        print(warning)
+    print(f"The report is {folder / PAGE}, beside summary.json, the tables and the plots.")

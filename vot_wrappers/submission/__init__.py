@@ -1,0 +1,1 @@
+"""Challenge submissions: the results archive, and what reproduces it."""
