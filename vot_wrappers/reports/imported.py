@@ -118,7 +118,7 @@ def _unpack(source: Path, dataset: Dataset, names: Collection[str], results: Pat
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
     for run in results.rglob("*.txt"):  # the toolkit reads commas only, and no blank line
-        write_lines(run, [re.sub(r"\s*,\s*|\s+", ",", line) for line in read_lines(run) if line])
+        write_lines(run, [re.sub(r"\s*[,;]\s*|\s+", ",", line) for line in read_lines(run) if line])
 
 
 def _annotations(folder: Path, sequence: Sequence) -> list[Region] | None:

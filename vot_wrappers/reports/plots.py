@@ -94,10 +94,13 @@ class Plotter:
 
         return self._plot("eao_ranking", "EAO ranking", draw, _rows_size(len(results)))
 
-    def speed(self, results: list[Result]) -> Plot:
+    def speed(self, timed: list[Result]) -> Plot:
+        results = sorted(timed, key=lambda result: -result.values["fps"])
+
         def draw(axes: Axes) -> None:
             colours = [self._colour(result) for result in results]
-            bars = axes.barh(range(len(results)), [result.values["fps"] for result in results], 0.5, color=colours)
+            rates = [result.values["fps"] for result in results]
+            bars = axes.barh(range(len(results)), rates, height=min(0.6, 0.12 * len(results)), color=colours)
             axes.bar_label(bars, fmt="%.1f", padding=3)
             axes.margins(x=0.15)
             _label_rows(axes, [result.label for result in results])

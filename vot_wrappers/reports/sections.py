@@ -27,8 +27,8 @@ def build_sections(report: Report) -> list[Section]:
     for protocol, comparisons in report.comparisons.items():
         main = comparisons[0]
         section = Section(protocol, PROTOCOL_TITLES[protocol], [score_table(report, each) for each in comparisons])
-        timed = [result for result in main.results if "fps" in result.values and not sections]
-        speed = [plotter.speed(sorted(timed, key=lambda result: -result.values["fps"]))] if timed else []
+        timed = [result for result in main.results if "fps" in result.values]
+        speed = [plotter.speed(timed)] if timed and not sections else []  # once, in the first section
         fill = _fill_resets if protocol == RESETS else _fill_one_pass
         fill(section, report, main, plotter, speed)
         sections.append(section)

@@ -19,7 +19,7 @@ from vot_wrappers.scoring.figures import Floats
 _OFFSETS = (-10, -5, -2, -1, 0, 5)  # frames from the failure; the challenges restart a tracker five frames on
 _TILE = (200, 150)
 _GAP, _HEADING = 4, 24
-_TRUTH, _TRACKER, _FAILED = "#00e676", "#ff3d71", "#c62828"
+_TRUTH, _TRACKER, _FAILED = "#00e5ff", "#ffd600", "#c62828"
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,9 @@ def _tile(sequence: Sequence, run: Run, frame: int, window: tuple[int, int, int,
     pen = ImageDraw.Draw(tile)
     for region, colour in ((run.truth[frame], _TRUTH), (run.regions[frame], _TRACKER)):
         if len(points := (_outline(region) - window[:2]) * _TILE[0] / (window[2] - window[0])):
-            pen.line([*map(tuple, points), tuple(points[0])], colour, width=2)
+            closed = [*map(tuple, points), tuple(points[0])]
+            pen.line(closed, "black", width=4)  # so that it shows on any background
+            pen.line(closed, colour, width=2)
     event = " lost" if frame in run.failures else " start" if frame in run.starts else ""
     label = f" {frame + 1}{event} "
     pen.rectangle((0, 0, pen.textlength(label, _font()), 18), _FAILED if frame in run.failures else "#222222")

@@ -115,10 +115,7 @@ def to_latex(table: Table) -> str:
         r"    \toprule",
         line([column.title.translate(_LATEX_ESCAPES) for column in table.columns]),
         r"    \midrule",
-        *(
-            line([cell(row, *pair) for pair in zip(table.columns, table.shown(row), strict=True)])
-            for row in table.rows
-        ),
+        *(line([cell(row, *pair) for pair in zip(table.columns, table.shown(row), strict=True)]) for row in table.rows),
         r"    \bottomrule",
         r"  \end{tabular}}",
         r"\end{table}",

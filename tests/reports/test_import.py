@@ -1,0 +1,107 @@
+import shutil
+import tarfile
+import zipfile
+
+import pytest
+
+from vot_wrappers.reports.benchmarks import VOT_LENGTHS
+from vot_wrappers.reports.tables import to_text
+
+BOX, WIDER, ELSEWHERE = (10, 10, 20, 20), (10, 10, 25, 20), (40, 30, 10, 10)
+
+
+@pytest.fixture
+def raw(desk):
+    """An unpacked archive, in which Rival follows the box of sequence a and fails once."""
+    desk.prepare("--repetitions", 1, a=30, b=30)
+    folder = desk.root / "raw"
+    desk.write_rows(folder / "results/Rival/baseline/a/a_001.txt", desk.tracked(30, failures=[20]))
+    desk.write_rows(folder / "results/Rival/baseline/c/c_001.txt", desk.tracked(9))
+    return folder
+
+
+@pytest.mark.parametrize("form", [None, "zip", "gztar", "xztar"])
+def test_any_archive_joins_the_report_on_the_common_sequences(desk, raw, form):
+    desk.store("JSSC", {"a": desk.tracked(30), "b": desk.tracked(30, failures=[12])})
+    assert desk.run("import-results", shutil.make_archive(raw, form, raw) if form else raw) == 0
+    scores = desk.summary()
+    assert [(scores[name]["failures"], scores[name]["sequences"]) for name in scores] == [(0, ["a"]), (1, ["a"])]
+    assert (scores["Rival"]["imported"], scores["Rival"]["fps"]) == (True, None)
+
+
+def test_all_are_scored_against_the_annotations_of_the_archive(desk, raw):
+    desk.write_rows(raw / "annotations/a/groundtruth.txt", [WIDER] * 30)
+    desk.store("JSSC", {"a": desk.tracked(30), "b": desk.tracked(30)})
+    assert desk.run("import-results", raw) == 0
+    scores = desk.summary()
+    assert [scores[name]["accuracy"] for name in ("JSSC", "Rival")] == pytest.approx([0.8, 0.8])
+    assert scores["JSSC"]["all_sequences"]["accuracy"] == 1
+    assert "scored against the imported annotations" in to_text(desk.tables()["resets"])
+
+
+@pytest.mark.parametrize("annotated", [True, False])
+@pytest.mark.parametrize(("length", "box"), [(25, BOX), (30, ELSEWHERE)])
+def test_another_video_of_the_same_name_is_left_out(desk, raw, capsys, annotated, length, box):
+    desk.write_rows(raw / "results/Rival/baseline/b/b_001.txt", desk.tracked(length, box))
+    if annotated:
+        desk.write_rows(raw / "annotations/b/groundtruth.txt", [box] * length)
+    assert desk.run("import-results", raw) == 0
+    assert "another video by that name: b" in capsys.readouterr().out
+    assert desk.summary()["Rival"]["sequences"] == ["a"]
+
+
+@pytest.mark.parametrize("separator", [", ", " ", "\t", ";"])
+def test_runs_as_people_save_them_score_the_same(desk, raw, separator):
+    desk.run("import-results", raw)
+    clean = desk.summary()
+    file = raw / "results/Rival/baseline/a/a_001.txt"
+    file.write_text(file.read_text().replace(",", separator) + "\n\n", encoding="utf-8-sig", newline="\r\n")
+    assert desk.run("import-results", raw) == 0
+    assert desk.summary() == clean
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [([1] + [BOX] * 9, "10 results for 30 frames"), ([1] + ["x"] * 29, "a_002"), ([BOX] * 30, "marks its start")],
+)
+def test_a_damaged_run_is_refused_and_the_earlier_import_stays(desk, raw, capsys, rows, message):
+    desk.run("import-results", raw)
+    before = desk.summary()
+    desk.write_rows(raw / "results/Rival/baseline/a/a_002.txt", rows)
+    assert desk.run("import-results", raw) == 1
+    assert message in capsys.readouterr().err
+    assert desk.summary() == before
+
+
+def test_an_import_never_takes_the_place_of_our_own_tracker(desk, raw):
+    (raw / "results/Rival").rename(raw / "results/TCNN")
+    desk.store("TCNN", {"a": desk.tracked(30)})
+    assert desk.run("import-results", raw) == 0
+    assert {name: scores["failures"] for name, scores in desk.summary().items()} == {"TCNN": 0, "TCNN_published": 1}
+
+
+def test_a_path_that_climbs_out_of_the_archive_is_ignored(desk, raw):
+    with zipfile.ZipFile(archive := desk.root / "odd.zip", "w") as file:
+        file.write(raw / "results/Rival/baseline/a/a_001.txt", "x/baseline/a/a_001.txt")
+        file.writestr("../../baseline/a/a_001.txt", "1\n")
+    assert desk.run("import-results", archive) == 0
+    assert [path.parts[-5:-3] for path in desk.directory.rglob("a_001.txt")] == [("imported", "x")]
+
+
+def test_a_source_without_usable_results_is_refused(desk, raw, capsys):
+    for arguments, message in [
+        ([raw, "Nobody"], "no results of Nobody"),
+        ([desk.videos], "no results on the workspace's videos"),
+        ([desk.frame], "not a folder, a zip or a tar archive"),
+        ([desk.root / "absent.zip"], "No such file"),
+    ]:
+        assert desk.run("import-results", *arguments) == 1
+        assert message in capsys.readouterr().err
+    assert not (desk.directory / "imported").exists()
+
+
+def test_the_lengths_of_the_challenge_are_those_of_its_annotations(shared):
+    with tarfile.open(shared / "published/vot2015.tar.xz") as tar:
+        annotations = (member for member in tar if member.name.endswith("groundtruth.txt"))
+        lengths = {member.name.split("/")[-2]: len(tar.extractfile(member).read().split()) for member in annotations}
+    assert lengths == VOT_LENGTHS
