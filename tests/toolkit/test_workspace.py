@@ -60,7 +60,7 @@ def test_the_demo_is_long_enough_for_eao_and_stays_synthetic_when_copied(directo
     assert all(len(sequence.frames) > 371 for sequence in sequences)
     tags = {tag for sequence in sequences for tag, flags in sequence.tags.items() if any(flags)}
     assert tags == {"size_change", "occlusion", "distractor"}
-    assert prepare("--from", directory / "sequences/car") == 0
+    assert prepare("--from", directory / "sequences/toycar") == 0
     assert dataset_kind(directory) == "synthetic"
     assert "Synthetic" in open_workspace(directory).stack.title
 

@@ -56,9 +56,9 @@ def _scenes() -> list[Scene]:
 
     fish, other_fish = Actor(_fish((20, 130, 250, 255)), swim(0.75, 165)), _fish((30, 160, 235, 255))
     return [
-        Scene("ball", "size_change", [Actor(_ball(), bounce)]),
-        Scene("car", "occlusion", [Actor(_car(), drive), Actor(_tree(), lambda _: Box(180, 60, 120, 240))]),
-        Scene("fish", "distractor", [Actor(other_fish, swim(0.25, 145)), fish], target=1),
+        Scene("beachball", "size_change", [Actor(_ball(), bounce)]),
+        Scene("toycar", "occlusion", [Actor(_car(), drive), Actor(_tree(), lambda _: Box(180, 60, 120, 240))]),
+        Scene("clownfish", "distractor", [Actor(other_fish, swim(0.25, 145)), fish], target=1),
     ]
 
 
