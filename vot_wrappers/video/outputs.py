@@ -89,13 +89,13 @@ class RenderedVideo:
     def add(self, picture: Frame) -> None:
         height, width = picture.shape[:2]
         # Codecs need even sides, and OpenCV would crop to get them.
-        picture = cv2.copyMakeBorder(picture, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
+        even = cv2.copyMakeBorder(picture, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
         if not self._writer.isOpened():
             codec = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
-            size = picture.shape[1], picture.shape[0]
+            size = even.shape[1], even.shape[0]
             if not self._writer.open(str(self._path.absolute()), cv2.CAP_FFMPEG, codec, self._rate, size):
                 raise OSError(f"cannot write the video {self._path}")
-        self._writer.write(picture)
+        self._writer.write(even)
         self._count += 1
 
     def close(self) -> None:
