@@ -1,8 +1,10 @@
 import argparse
+import gc
 import os
 import signal
 import struct
 import tracemalloc
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -33,6 +35,19 @@ def test_without_output_the_table_alone_is_on_standard_output(track, command, fo
     printed = capsys.readouterr().out
     track(folder, *MOVING)
     assert printed == table.read_text()
+
+
+def test_targets_share_one_network_and_do_not_affect_each_other(device, track, folder, rows):
+    from trackers.networks.loading import Network
+
+    options = "--tracker", "TCNN", "--device", device, "--end", 2
+    gc.collect()  # a network that an earlier test left behind would be reused
+    with mock.patch.object(Network, "__init__", autospec=True, side_effect=Network.__init__) as built:
+        assert track(folder, *RESTING, *MOVING, *options) == 0
+    assert built.call_count <= 1
+    second = [row | {"target": 0} for row in rows()[1::2]]
+    track(folder, *MOVING, *options)
+    assert rows() == second
 
 
 def test_a_lost_target_is_marked(track, film, scene, rows):

@@ -3,6 +3,7 @@
 It uses Tk, because OpenCV's headless wheel has no windows and its full wheel aborts the process without a display.
 """
 
+import sys
 import time
 import tkinter
 from collections.abc import Callable
@@ -42,6 +43,7 @@ class Window:
         """The boxes that the user draws, and the image they are in. A `live` view moves until the first drag."""
         selection = self._listen()
         self._root.title(INSTRUCTIONS)
+        print(INSTRUCTIONS, file=sys.stderr)  # a small window cuts its title short
         self._view.configure(cursor="crosshair")
         while not selection.confirmed:
             if self.dismissed:
