@@ -84,7 +84,7 @@ class Lab:
 
     def vot(self, command, *arguments):
         line = [sys.executable, "-m", "vot", command, "--workspace", self.directory, *arguments]
-        subprocess.run(line, check=True, capture_output=True)
+        subprocess.run(line, check=True, capture_output=True, timeout=300)
 
     def files(self, tracker, pattern="*.*"):
         root = self.results / tracker

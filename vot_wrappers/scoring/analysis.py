@@ -21,10 +21,6 @@ class DefinitionEAO(TrackerSeparableAnalysis):  # type: ignore[misc]
     def _title_default(self) -> str:
         return "EAO by the VOT2015 definition"
 
-    @property
-    def cached(self) -> bool:
-        return False  # the toolkit keys its cache on names alone, so it outlives the results
-
     def describe(self) -> tuple[Measure]:
         return (Measure("Expected average overlap", "EAO", 0, 1, Sorting.DESCENDING),)
 
