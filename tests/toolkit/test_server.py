@@ -113,3 +113,11 @@ def test_a_space_in_the_path_of_python(directory, make_videos, prepare, register
     (tmp_path / "my env").symlink_to(sys.prefix)
     monkeypatch.setattr(sys, "executable", str(tmp_path / "my env" / os.path.relpath(sys.executable, sys.prefix)))
     assert len(execute(directory, "Still")) == 1
+
+
+def test_the_library_path_is_inherited(directory, make_videos, prepare, register, monkeypatch):
+    prepare("--from", make_videos())
+    register("Linked")
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/opt/cuda:" + os.environ.get("LD_LIBRARY_PATH", ""))
+    with pytest.raises(TrackerException, match=r"libraries are in .*/opt/cuda"):
+        execute(directory, "Linked")

@@ -54,3 +54,8 @@ class Broken(Still):
 class Nowhere(Still):
     def update(self, frame):
         return math.nan, 0, 1, 1
+
+
+class Linked(Still):
+    def __init__(self):
+        raise ValueError(f"libraries are in {os.environ['LD_LIBRARY_PATH']}")
