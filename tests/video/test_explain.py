@@ -54,12 +54,12 @@ def test_a_cut_out_at_the_same_scale_is_a_slice():
 
 def test_a_map_and_its_marks_lie_on_the_same_place():
     values = np.zeros((8, 8), np.float32)
-    values[2, 6] = 1  # the cell round (110, 10) in the frame
+    values[4, 6] = 1  # the cell round (110, 50) in the frame
     view = MapView(np.zeros((120, 160, 3), np.uint8), Heatmap(Box(-20, -40, 160, 160), values), side=320)
     hot = np.argwhere(view.picture[..., 2] > 100).mean(0)  # redder than the grey beyond the frame
-    view.mark_point((110, 10), PINK)
-    assert np.argwhere((view.picture == PINK).all(axis=2)).mean(0) == pytest.approx((100, 260), abs=0.5)
-    assert hot == pytest.approx((100, 260), abs=1)
+    view.mark_point((110, 50), PINK)
+    assert np.argwhere((view.picture == PINK).all(axis=2)).mean(0) == pytest.approx((180, 260), abs=0.5)
+    assert hot == pytest.approx((180, 260), abs=1)
 
 
 @pytest.mark.parametrize(("won", "colour"), [(True, GREEN), (False, ORANGE)])
