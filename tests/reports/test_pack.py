@@ -100,6 +100,7 @@ def test_the_source_archive_reproduces_the_runs_and_leaks_nothing(desk, monkeypa
         assert [name for name, content in (results | source).items() if secret.encode() in content] == []
     record = json.loads(source["settings.json"])
     assert record["settings"] == {"model": "${TRACKER_FILES}/model.bin", "key": "${SERVICE_KEY}", "rate": 0.5}
+    assert record["other_variables_of_the_entry"] == ["LD_LIBRARY_PATH"]
     assert record["sha256"] == {"model": hashlib.sha256(b"weights").hexdigest()}
     assert b"vot-toolkit==0.7.4\n" in source["requirements.txt"].replace(b"_", b"-")
 

@@ -42,9 +42,11 @@ _OTB2013 = """
 """
 _OTB2015_SIZE = 100
 
+# With their lengths, since anyone may have a sequence called car. The last is the fish1 of VOT2015, to be safe.
 _TUNING = """
-    bag ball1 basketball book fernando hand motocross1 pedestrian1 soccer1 tiger traffic
-    bicycle car diving fish1 jogging skating sphere sunshade Bird2 Crossing DragonBaby Freeman1 Surfer
+    Bird2:99 Crossing:120 DragonBaby:113 Freeman1:326 Surfer:376 bag:196 ball1:105 basketball:725 bicycle:271
+    book:175 car:252 diving:219 fernando:292 fish1:436 hand:267 jogging:307 motocross1:164 pedestrian1:140
+    skating:400 soccer1:392 sphere:201 sunshade:172 tiger:365 traffic:191 fish1:366
 """
 # VOT took videos from OTB and renamed some: car is CarScale, pedestrian1 Couple and motocross1 MotorRolling.
 _TUNING_IN_OTB = """
@@ -79,7 +81,8 @@ def full_benchmarks(dataset: Dataset) -> list[Benchmark]:
 
 def tuning_sequences(dataset: Dataset) -> frozenset[str]:
     in_otb = {name for name in _from_otb(dataset) if plain_name(name) in _TUNING_IN_OTB.split()}
-    return frozenset(in_otb | set(dataset.list()) & set(_TUNING.split()))
+    named = {sequence.name for sequence in dataset if f"{sequence.name}:{len(sequence)}" in _TUNING.split()}
+    return frozenset(in_otb | named)
 
 
 def _from_otb(dataset: Dataset) -> frozenset[str]:

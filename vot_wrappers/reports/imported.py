@@ -118,7 +118,12 @@ def _unpack(source: Path, dataset: Dataset, names: Collection[str], results: Pat
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
     for run in results.rglob("*.txt"):  # the toolkit reads commas only, and no blank line
-        write_lines(run, [re.sub(r"\s*[,;]\s*|\s+", ",", line) for line in read_lines(run) if line])
+        write_lines(run, [",".join(row) for line in read_lines(run) if (row := _cells(line))])
+
+
+def _cells(line: str) -> list[str]:
+    """Beside semicolons, a comma is a decimal mark."""
+    return re.findall(r"[^\s,;]+", line.replace(",", ".") if ";" in line else line)
 
 
 def _annotations(folder: Path, sequence: Sequence) -> list[Region] | None:

@@ -11,6 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from vot_wrappers.reports.comparisons import Result
@@ -118,15 +119,16 @@ class Plotter:
             for (row, column), count in np.ndenumerate(grid):
                 colour = "white" if count > 0.6 * worst else "#222222" if count else "#aaaaaa"
                 axes.text(column + 0.5, row + 0.5, f"{round(count, 1):g}", color=colour, ha="center", va="center")
-            labels = [result.label for result in results]
-            axes.set_xticks(np.arange(len(results)) + 0.5, labels, rotation=30, ha="right", rotation_mode="anchor")
+            axes.xaxis.tick_top()
+            axes.set_xticks(np.arange(len(results)) + 0.5, labels, rotation=30, ha="left", rotation_mode="anchor")
             axes.set_yticks(np.arange(len(counts)) + 0.5, list(counts))
             axes.invert_yaxis()
             axes.tick_params(length=0)
             axes.spines[:].set_visible(False)
             axes.grid(False)
 
-        size = (max(_SIZE[0], 1.5 + 0.4 * len(results)), 1.3 + 0.22 * len(counts))
+        labels = [result.label for result in results]
+        size = (max(_SIZE[0], 1.5 + 0.4 * len(labels)), 0.9 + 0.04 * max(map(len, labels)) + 0.22 * len(counts))
         return self._plot(f"failures_per_{subject}", f"Failures per {subject}", draw, size)
 
     def success(self, results: list[Result]) -> Plot:
@@ -140,7 +142,7 @@ class Plotter:
         for name, draw in {"success": self._success, "precision": self._precision}.items():
             with matplotlib.rc_context(_RC):
                 rows = math.ceil(len(subsets) / 3)
-                figure = Figure((11, 2.9 * rows), layout="constrained")
+                figure = Figure((11, 3 * rows), layout=ConstrainedLayoutEngine(hspace=0.08))
                 for place, (title, results) in enumerate(subsets.items(), start=1):
                     draw(figure.add_subplot(rows, 3, place, title=title), results)
                 plots.append(self._saved(figure, f"{name}_per_attribute", f"{name.capitalize()} per attribute"))

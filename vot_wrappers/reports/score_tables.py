@@ -20,7 +20,7 @@ _SCORES = {
         Column("eao_interval", "95% interval"),
         Column("accuracy", "Accuracy", 3, better=1),
         Column("failures", "Failures", 1, better=-1),
-        Column("failures_per_sequence", "Per sequence", 2, better=-1),
+        Column("failures_per_sequence", "Failures/seq", 2, better=-1),
     ],
     ONE_PASS: [
         Column("auc", "AUC", 3, better=1),
@@ -130,7 +130,7 @@ def _notes(report: Report, comparison: Comparison) -> Iterator[str]:
             yield f"No EAO ({why})."
         if evaluated:
             repetitions = experiments_of(report.workspace)[RESETS].repetitions
-            yield f"Evaluated with {_counted(repetitions, 'repetition')} a sequence."
+            yield f"The experiment here has {_counted(repetitions, 'repetition')} of each sequence."
     if comparison.annotations and evaluated:
         yield (
             "All are scored against the imported annotations, which differ from the workspace's. The trackers "

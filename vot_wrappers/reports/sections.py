@@ -23,7 +23,7 @@ class Section:
 
 def build_sections(report: Report) -> list[Section]:
     plotter = Plotter((entrant.name for entrant in report.entrants), report.synthetic)
-    sections = []
+    sections: list[Section] = []
     for protocol, comparisons in report.comparisons.items():
         main = comparisons[0]
         section = Section(protocol, PROTOCOL_TITLES[protocol], [score_table(report, each) for each in comparisons])
@@ -49,11 +49,12 @@ def _fill_resets(section: Section, report: Report, main: Comparison, plotter: Pl
 
 
 def _fill_one_pass(section: Section, report: Report, main: Comparison, plotter: Plotter, speed: list[Plot]) -> None:
-    section.plots += [plotter.success(main.results), plotter.precision(main.results), *speed]
+    section.plots += [plotter.success(main.results), plotter.precision(main.results)]
     subsets = {"sequence": main.by_sequence()}
     if attributes := main.by_attribute(report.workspace.dataset):
         section.plots += plotter.by_attribute(attributes)
         subsets["attribute"] = attributes
+    section.plots += speed
     for subject, results in subsets.items():
         for key in ("auc", "dp", "op"):
             values = {name: [result.values[key] for result in row] for name, row in results.items()}

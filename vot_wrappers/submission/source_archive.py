@@ -61,6 +61,7 @@ def source_files(
         "settings": settings,
         "runs_record_these_settings": verified,
         "sha256": _checksums(entry),
+        "other_variables_of_the_entry": [name for name in tracker.describe()["env"] if not name.startswith("TRACKER")],
         "environment": {"python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"},
     }
     assignments = shlex.join(f"{key}={settings[key]}" for key in entry.settings)
