@@ -1,6 +1,7 @@
 """Runs trackers side by side on annotated sequences, without the toolkit's processes and files."""
 
 import shlex
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import as_completed
 from contextlib import contextmanager
@@ -72,6 +73,8 @@ def run_benchmark(
             try:
                 done[entrant.label, sequence.name, seed] = future.result()
             except Exception as error:
+                if not isinstance(error, CommandError | trackers.SetupError | ValueError | OSError):
+                    traceback.print_exception(error)  # a bug in the tracker, which its author will want to locate
                 raise CommandError(f"{entrant.label} failed on {sequence.name}: {error}") from error
             progress.update(len(sequence.frames))
     return {

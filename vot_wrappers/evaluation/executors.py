@@ -1,5 +1,6 @@
 """Where an evaluation's jobs run. Each function yields every job with its outcome, in the order they finish."""
 
+import sys
 from collections.abc import Generator
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -31,6 +32,8 @@ def run_on_cluster(jobs: list[Job], address: str) -> Outcomes:
         raise CommandError("--cluster needs Dask: install vot-trackers[cluster]") from None
 
     with distributed.Client(address, set_as_default=False) as client:
+        if not client.nthreads():
+            print(f"\nWaiting for a worker to join {address}", file=sys.stderr)
         futures = {client.submit(run_job, job, pure=False, priority=-place): job for place, job in enumerate(jobs)}
         try:
             for future in distributed.as_completed(futures, loop=client.loop):

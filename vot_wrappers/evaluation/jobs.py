@@ -48,7 +48,8 @@ class Failure:
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         output = error.log if isinstance(error, TrackerException) else None
-        return cls(str(error) or type(error).__name__, (output or "") + "".join(traceback.format_exception(error)))
+        reason = " ".join(str(error).split()) or type(error).__name__
+        return cls(reason, (output or "") + "".join(traceback.format_exception(error)))
 
 
 class KeptRuntime(TrackerRuntime):  # type: ignore[misc]

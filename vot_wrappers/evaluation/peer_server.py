@@ -11,8 +11,11 @@ import numpy as np
 def serve(name: str) -> None:
     if not hasattr(cv2, f"Tracker{name}"):
         sys.exit(f"this OpenCV has no {name}: it is in opencv-contrib-python-headless")
-    while sys.stdin.buffer.peek(1):
-        shape, pixels, start = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            shape, pixels, start = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):
+            return  # the benchmark is over, or was stopped
         frame = np.frombuffer(pixels, np.uint8).reshape(shape)
         began = time.perf_counter()
         if start:
