@@ -47,6 +47,10 @@ class Box(NamedTuple):
     def moved_to(self, centre: Point) -> "Box":
         return Box.around(centre, self.w, self.h)
 
+    def moved_towards(self, point: Point, share: float) -> "Box":
+        x, y = self.centre
+        return self.moved_to((x + share * (point[0] - x), y + share * (point[1] - y)))
+
     def resized(self, w: float, h: float) -> "Box":
         return Box.around(self.centre, w, h)
 

@@ -52,8 +52,13 @@ def sample(frame: Frame, region: Box, size: int) -> Frame:
 
 
 def is_blank(frame: Frame, region: Box) -> bool:
-    """Whether the region is of one colour, give or take a codec's noise."""
-    return bool(cv2.meanStdDev(sample(frame, region, 24))[1].max() < 0.5)
+    """Whether the region is of one colour but for a sensor's noise, which is faint and averages out."""
+    patch = sample(frame, region, 24)
+    return _contrast(patch) < 5 and _contrast(cv2.resize(patch, (6, 6), interpolation=cv2.INTER_AREA)) < 1.2
+
+
+def _contrast(patch: cv2.typing.MatLike) -> float:
+    return float(cv2.meanStdDev(patch)[1].max())
 
 
 def _span(start: float, length: float, limit: int) -> slice:

@@ -19,6 +19,7 @@ class Between:
 
 Fraction = Annotated[float, Between(0, 1)]
 Positive = Annotated[float, Between(1e-9, 1e6)]
+NonNegative = Annotated[float, Between(0, 1e6)]
 Count = Annotated[int, Between(1, 10_000)]
 
 

@@ -42,10 +42,12 @@ def locate(network: NetworkName, named: str | None) -> Path:
 
 
 def _from_hub(repository: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
-    cached = try_to_load_from_cache(repository, HUB_FILE)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, HUB_FILE))
+    if isinstance(cached := hub.try_to_load_from_cache(repository, HUB_FILE), str):
+        return Path(cached)
+    hub.get_hf_file_metadata(hub.hf_hub_url(repository, HUB_FILE))  # fails at once where the download would retry
+    return Path(hub.hf_hub_download(repository, HUB_FILE))
 
 
 def _from_torchvision(network: NetworkName) -> Path:

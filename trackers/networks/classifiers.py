@@ -54,7 +54,8 @@ class ResNet18(Classifier):
         return _dense(second.conv2, _dense(second.conv1, features, 2).relu_(), 2).add_(features).relu_()
 
     def first_cell(self, stride: int) -> float:
-        return 0.5  # every layer is padded evenly, so cell i is centred on pixel stride·i
+        # By its geometry, cell i is centred on pixel stride·i. But the class maps peak 8 pixels up and left of objects.
+        return 8.5
 
 
 class GoogLeNet(Classifier):

@@ -3,48 +3,45 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from trackers.settings import Between, Count, Fraction, NetworkSettings, Positive
+from trackers.settings import Between, Count, Fraction, NetworkSettings, NonNegative, Positive
 from trackers.wsjssc.settings import FilterSettings
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlusSettings(FilterSettings, NetworkSettings):
     backbone: Literal["dinov2"] = "dinov2"
-    map_cells: Annotated[int, Between(6, 37)] = 12
-    depth: Annotated[int, Between(1, 12)] = 12
-    map_padding: Positive = 2.3
-    jitter: Positive = 0.8
-    debias: Fraction = 0.3
-    first_views: Count = 6
-    ridge: Positive = 0.002
-    first_share: Fraction = 0.2
-    slow_share: Fraction = 0.3
+    reuse_pyramid: bool = False  # the box moves and changes shape after the filter's detection
+
+    # The object map
+    depth: Annotated[int, Between(1, 12)] = 10  # how many of DINOv2's blocks run
+    map_cells: Annotated[int, Between(6, 37)] = 12  # across the search region, of 14 pixels each
+    map_padding: Annotated[float, Between(1, 10)] = 2.3  # the search region is the box plus this many times √(wh)
+    first_views: Annotated[int, Between(1, 100)] = 6  # shifted, zoomed and mirrored copies of the first frame
+    ridge: Annotated[float, Between(1e-5, 1)] = 0.002
+    position_penalty: NonNegative = 0.3  # on features that tell only where in the region a cell is
+    first_share: Fraction = 0.2  # of the first frame's memory in the model
+    slow_share: Fraction = 0.3  # of the slow memory in the rest; the fast one has the remainder
     slow_rate: Fraction = 0.01
     fast_rate: Fraction = 0.08
-    self_label: Fraction = 0.5
-    filter_weight: Positive = 0.4
-    prior_sigma: Positive = 1.5
-    surround: Fraction = 0.0
-    agree: Positive = 0.25
-    centre_gain: Fraction = 0.7
+    mask_labels: Fraction = 0.4  # how far the labels follow the mask, not the box
+
+    # Position
+    filter_weight: NonNegative = 0.4  # of the filter's response, beside the map's mean over the box
+    prior_sigma: Positive = 1.5  # of the Gaussian prior on a move, in √(wh)
+    agreement: Positive = 0.25  # the filter's box is used if it lies this near the joint peak, in √(wh)
+
+    # Shape
+    mask_threshold: Fraction = 0.55  # as a share of the map's peak in the box
+    colour_weight: Fraction = 0.15  # how far colour may move the mask's edge
+    centre_gain: Fraction = 0.7  # how far the box moves to the mask in one frame...
     size_gain: Fraction = 0.3
     aspect_gain: Fraction = 0.4
-    tilt_gain: Fraction = 0.3
-    rigid: Fraction = 0.5
-    filter_scale: Fraction = 1.0
-    reach: Positive = 1.4
-    threshold: Fraction = 0.55
-    sharpness: Positive = 10.0
-    colour: Fraction = 0.15
-    colour_rate: Fraction = 0.05
-    mass: Fraction = 0.5
-    size_bias: Positive = 1.0
-    calibrate: Fraction = 0.5
-    tilt_from: Positive = 1.4
-    tilt_labels: bool = True
-    report_gain: Fraction = 0.0
+    tilt_gain: Fraction = 0.3  # 0 keeps the box upright
+    rigidity: Fraction = 0.95  # ...less this share, when the filter's peak shows that the target has not deformed
+
+    # Losing the target. Confidence is the map's mean over the box, as a share of its usual value.
     lost_below: Fraction = 0.3
     learn_above: Fraction = 0.5
-    found_above: Fraction = 0.7
-    patience: Count = 5
-    momentum: Fraction = 0.0
+    reliable_above: Fraction = 0.85  # for the slow memory
+    found_above: Fraction = 0.7  # for a far place, which must be more convincing than a near one
+    patience: Count = 5  # lost frames before the search goes farther afield

@@ -1,26 +1,43 @@
-"""Box regression: a ridge fit, on the first frame only, from a box's features to the move that would correct it."""
+"""Box regression: from the layout of features in and round a box to the move that would put it on the target."""
 
+import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
+from trackers.ridge import OnlineRidge
 from trackers.runtime import Runtime
 from trackers.tcnn.sampling import placed
+from trackers.tcnn.settings import TCNNSettings
+
+FIRST_SOLVER_STEPS = 100
+SOLVER_STEPS = 15
 
 
 class BoxRegression:
-    def __init__(self, runtime: Runtime, inputs: int, ridge: float) -> None:
-        self._ridge = ridge
-        self._weights, self._bias = runtime.zeros(inputs, 4), runtime.zeros(4)
+    def __init__(self, runtime: Runtime, inputs: int, settings: TCNNSettings) -> None:
+        penalty = runtime.tensor(np.diag([settings.ridge] * inputs + [0]))  # the last input is the bias
+        self._ridge = OnlineRidge(runtime, penalty, outputs=4, shares=(settings.reg_first, 1 - settings.reg_first))
+        self._rates = runtime.tensor(np.array([0, settings.reg_rate]))
 
-    def fit(self, features: Tensor, offsets: Tensor) -> None:
-        """Learn from boxes at these offsets from the true one."""
-        moves = torch.cat([-offsets[:, :2] / offsets[:, 2:], -offsets[:, 2:].log()], dim=1)
-        centred = features - features.mean(0)
-        gram = (centred.T @ centred).cpu().double()
-        gram.diagonal().add_(self._ridge)
-        self._weights.copy_(torch.linalg.solve(gram, (centred.T @ moves).cpu().double()))
-        self._bias.copy_(moves.mean(0) - features.mean(0) @ self._weights)
+    def start(self, layouts: Tensor, offsets: Tensor) -> None:
+        self._ridge.forget()
+        self._ridge.observe(_with_bias(layouts), _moves_back(offsets), torch.ones_like(self._rates))
+        self._ridge.solve(FIRST_SOLVER_STEPS)
 
-    def corrected(self, features: Tensor, boxes: Tensor, gain: float) -> Tensor:
-        moves = torch.addmm(self._bias, features, self._weights).clamp_(-0.5, 0.5) * gain
+    def learn(self, layouts: Tensor, offsets: Tensor) -> None:
+        """Learn from boxes at these offsets from the target."""
+        self._ridge.observe(_with_bias(layouts), _moves_back(offsets), self._rates)
+        self._ridge.solve(SOLVER_STEPS)
+
+    def corrected(self, layouts: Tensor, boxes: Tensor, gain: float) -> Tensor:
+        moves = self._ridge.predict(_with_bias(layouts)).clamp_(-0.5, 0.5) * gain
         return placed(torch.cat([moves[:, :2], moves[:, 2:].exp()], dim=1), boxes)
+
+
+def _with_bias(layouts: Tensor) -> Tensor:
+    return F.pad(layouts, (0, 1), value=1.0)
+
+
+def _moves_back(offsets: Tensor) -> Tensor:
+    return -torch.cat([offsets[:, :2] / offsets[:, 2:], offsets[:, 2:].log()], dim=1)

@@ -58,12 +58,15 @@ def regression_examples(random: np.random.Generator, count: int, least_overlap: 
     return _selected(lambda: gaussian(random, 2 * count, 0.15, 0.17, 0.1), count, least_overlap, 1)
 
 
-def negatives(random: np.random.Generator, count: int, most_overlap: float, reach: Array, scale: float) -> Array:
+def negatives(random: np.random.Generator, count: int, most_overlap: float, reach: Array, scale: float, nested: float) -> Array:
     """Boxes from all over the search region, whose centres stay within `reach` of the target's."""
 
     def draw() -> Array:
         offsets = gaussian(random, 2 * count, 0, scale)
         offsets[:, :2] = random.uniform(-1, 1, (2 * count, 2)) * reach
+        near = random.random(2 * count) < nested
+        offsets[near] = gaussian(random, near.sum(), 0.1, 0.05, 0.1)
+        offsets[near, 2:] *= np.where(random.random((near.sum(), 1)) < 0.5, 0.9 * most_overlap**0.5, 1.1 / most_overlap**0.5)
         return offsets
 
     return _selected(draw, count, 0, most_overlap)

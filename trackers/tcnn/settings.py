@@ -25,12 +25,12 @@ class TCNNSettings(NetworkSettings):
     grid: Count = 3
     grid_channels: Count = 32
     grid_context: Positive = 1.0
-    grid_energy: Fraction = 0.25
+    grid_energy: Fraction = 0.12
     layer1: Fraction = 0.0
     layer2: Fraction = 1.0
     layer3: Fraction = 1.0
     cell_norm: bool = False
-    centre: Fraction = 1.0
+    centre: Fraction = 0.0
     inner: Positive = 1.0
     norm: Positive = 10.0
     ring: Fraction = 0.0
@@ -39,14 +39,14 @@ class TCNNSettings(NetworkSettings):
     # Candidates
     candidates: Annotated[int, Between(5, 4096)] = 192
     shift_sigma: Positive = 0.45  # in mean sides
-    scale_sigma: Fraction = 0.025  # of the logarithm
+    scale_sigma: Fraction = 0.0  # of the logarithm
     second_look: Annotated[int, Between(0, 4096)] = 64  # more candidates, close round the best ones
     fine_shift: Positive = 0.08
-    fine_scale: Fraction = 0.025
+    fine_scale: Fraction = 0.0
     aspect_sigma: Fraction = 0.0
     best: Count = 5
-    prior: Fraction = 0.0
-    lost_below: Fraction = 0.3  # the score under which the target counts as lost
+    prior: Fraction = 0.2
+    lost_below: Fraction = 0.2  # the score under which the target counts as lost
     lost_spread: Positive = 1.0
     lost_zoom: Positive = 1.0
     lost_move: Fraction = 1.0
@@ -56,7 +56,9 @@ class TCNNSettings(NetworkSettings):
     hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers
     optimiser: Literal["adam", "sgd"] = "adam"
     dropout: Annotated[float, Between(0, 0.9)] = 0.3  # on a head's input
-    first_steps: Count = 30
+    first_steps: Count = 50
+    views: Count = 1
+    floor: Fraction = 0.0
     first_rate: Positive = 1e-3
     first_negatives: Count = 2000
     first_negative_overlap: Overlap = 0.3
@@ -69,18 +71,23 @@ class TCNNSettings(NetworkSettings):
     positive_overlap: Overlap = 0.7
     negative_scale: Fraction = 0.25
     first_share: Fraction = 0.0
-    lost_share: Fraction = 1.0
+    lost_share: Fraction = 0.2
     smoothing: Fraction = 0.0
 
     # Box regression
-    ridge: Positive = 10.0
+    ridge: Positive = 0.003
+    reg_first: Fraction = 0.3
+    reg_rate: Fraction = 0.15
+    reg_interval: Count = 5
+    size_rate: Fraction = 1.0
+    nested: Fraction = 0.0
     reg_grid: Count = 5
     reg_channels: Count = 16
     reg_context: Positive = 1.5
     reg_overlap: Overlap = 0.6
     reg_gain: Fraction = 1.0
-    feed_centre: Fraction = 0.0
-    feed_size: Fraction = 0.0
+    feed_centre: Fraction = 0.5
+    feed_size: Fraction = 0.4
     smooth_size: Fraction = 1.0
 
 
@@ -102,5 +109,5 @@ TCNN_REFERENCE = TCNNSettings(
     negatives=200,
     negative_overlap=0.3,
     mining_pool=1024,
-    ridge=1000.0,
+    ridge=1.0,
 )

@@ -30,7 +30,8 @@ class TCNN(BaseTracker[TCNNSettings]):
         network = load(ResNet18, s, runtime.device)
         self.features: Features = (SharedMap if s.features == "shared_map" else Crops)(runtime, network, s)
         self.heads = Heads(runtime, self.features.size, s)
-        self.regression = BoxRegression(runtime, self.features.layout_size, s.ridge)
+        self.regression = BoxRegression(runtime, self.features.layout_size, s)
+        self._refit = runtime.stage(lambda offsets, target: self.regression.learn(self.features.layouts(placed(offsets, target)), offsets))
         kept = s.node_interval * s.positives
         self._positive_rows = np.arange((s.active_nodes + 2) * kept).reshape(-1, s.node_interval, s.positives)
         self._negative_rows = self._positive_rows.size + np.arange(s.node_interval * s.negatives).reshape(-1, s.negatives)
@@ -42,13 +43,22 @@ class TCNN(BaseTracker[TCNNSettings]):
     def _start(self, frame: Frame) -> None:
         s, tensor, random = self.settings, self.runtime.tensor, self.random
         region = self.box.padded(s.padding)
-        self.features.start(torch.from_numpy(crop(frame, region, s.input_size)).to(self.runtime.device))
+        patch = crop(frame, region, s.input_size)
+        self.features.start(torch.from_numpy(patch).to(self.runtime.device))
         target = tensor(as_row(self.box.within(region)))
         reach = np.array([region.w / self.box.w, region.h / self.box.h]) / 2 - 0.25
         self._positives = sampling.positives(random, FIRST_POSITIVES, s.positive_overlap)
-        first_negatives = sampling.negatives(random, s.first_negatives, s.first_negative_overlap, reach, s.negative_scale)
-        self._negatives = sampling.negatives(random, 5000, s.negative_overlap, reach, s.negative_scale)
-        examples = self.features.descriptors(placed(tensor(np.concatenate([self._positives, first_negatives])), target))
+        first_negatives = sampling.negatives(random, s.first_negatives, s.first_negative_overlap, reach, s.negative_scale, s.nested)
+        self._negatives = sampling.negatives(random, 5000, s.negative_overlap, reach, s.negative_scale, s.nested)
+        import cv2
+        n = s.input_size
+        turn = lambda a: cv2.warpAffine(patch, cv2.getRotationMatrix2D((n / 2 - 0.5, n / 2 - 0.5), a, 1), (n, n), borderMode=cv2.BORDER_REPLICATE)
+        views = [patch, cv2.flip(patch, 1), cv2.GaussianBlur(patch, (0, 0), 1.5), turn(20), turn(-20)][: s.views]
+        boxes = placed(tensor(np.concatenate([self._positives, first_negatives])), target)
+        examples = self.runtime.zeros(len(boxes), self.features.size)
+        for i in reversed(range(len(views))):
+            self.features.look(torch.from_numpy(views[i]).to(self.runtime.device))
+            examples[i :: len(views)] = self.features.descriptors(boxes[i :: len(views)])
         rows = np.arange(len(examples))
         batches = self.heads.draw_batches(random, s.first_steps, rows[:FIRST_POSITIVES], rows[FIRST_POSITIVES:])
         root = self.heads.untrained(random)
@@ -59,7 +69,7 @@ class TCNN(BaseTracker[TCNNSettings]):
             torch.arange(kept, device=root.device) % FIRST_POSITIVES
         ]
         offsets = tensor(sampling.regression_examples(random, REGRESSION_EXAMPLES, s.reg_overlap))
-        self.regression.fit(self.features.layouts(placed(offsets, target)), offsets)
+        self.regression.start(self.features.layouts(placed(offsets, target)), offsets)
         self.tree = Tree(s.active_nodes, s.topology == "chain", self.box)
         self._frame = 0
         self._lost = False
@@ -93,7 +103,9 @@ class TCNN(BaseTracker[TCNNSettings]):
             reported = self._reported.moved_to(self.box.centre)
         else:
             state = state + (regressed - state) * np.repeat([s.feed_centre, s.feed_size], 2)
-            self.box = self.confined(region.part(as_box(state)))
+            state = region.part(as_box(state))
+            k = s.size_rate
+            self.box = self.confined(state.resized(previous.w * (state.w / previous.w) ** k, previous.h * (state.h / previous.h) ** k))
             reported = region.part(as_box(regressed))
             k = s.smooth_size
             reported = reported.resized(reported.w * k + self._reported.w * (1 - k), reported.h * k + self._reported.h * (1 - k))
@@ -109,6 +121,8 @@ class TCNN(BaseTracker[TCNNSettings]):
         rows = np.concatenate([self._positive_rows[-1, turn], self._negative_rows[turn]])
         self._collect(offsets, as_row(self.box.within(region)), rows)
         self._frame += 1
+        if s.reg_rate and self._frame % s.reg_interval == 0 and not self._lost:
+            self._refit(sampling.regression_examples(random, 128, s.reg_overlap), as_row(self.box.within(region)))
         if self._frame % s.node_interval == 0:
             parent, child = self.tree.grow(self._frame, reported)
             recent = self._positive_rows[-1]
@@ -128,7 +142,7 @@ class TCNN(BaseTracker[TCNNSettings]):
         weights = node_weights(scores, reliabilities, s.weighting == "equal")
         total = weights @ scores
         if s.prior:
-            total = total * (-s.prior * offsets[: s.candidates, :2].square().sum(1)).exp()
+            total = (total + s.floor) * (-s.prior * (offsets[: s.candidates, :2] * target[2:]).square().sum(1) / (target[2] * target[3])).exp()
         best = total.topk(s.best).indices
         if s.second_look:
             centre = torch.cat([boxes[best[:3]].mean(0)[:2], target[2:]])

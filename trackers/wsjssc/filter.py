@@ -98,8 +98,6 @@ class ScaleSpaceFilter:
 
     def _blend(self, pyramid: Tensor, rate: Tensor) -> None:
         torch.view_as_real(self._template).lerp_(torch.view_as_real(pyramid), rate)
-        if self._settings.resolve:
-            pyramid, rate = self._template, torch.ones_like(rate)
         similarity = kernel.kernel_spectrum(pyramid, pyramid, self._settings.kernel_sigma)
         alpha = kernel.dual_coefficients(similarity, self._labels, self._settings.regularisation)
         torch.view_as_real(self._alpha).lerp_(torch.view_as_real(alpha), rate)

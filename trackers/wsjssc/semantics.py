@@ -60,20 +60,19 @@ class Semantics:
     def start(self, frame: Frame, box: Box) -> None:
         """Keep the likeliest classes for the target's patch."""
         s = self._settings
-        if s.first_patch in ("box", "small"):
-            patch = torch.from_numpy(crop(frame, box, s.input_size if s.first_patch == "box" else 64))
-            pooled = self._network.last_map(patch[None].to(self._runtime.device), fine=False)[0].mean((1, 2))
+        if s.first_patch == "box":
+            patch = torch.from_numpy(crop(frame, box, s.input_size))
+            scores = self._network.fc(self._network.last_map(patch[None].to(self._runtime.device), fine=False)[0].mean((1, 2)))
         else:
             region = self._region(box)
             patch = torch.from_numpy(crop(frame, region, s.input_size))
             features = self._network.last_map(patch[None].to(self._runtime.device), s.fine_map)[0].float()
+            maps = class_activation_maps(self._network.fc.weight.float(), features).flatten(1)
             u = box.within(region)
-            g = np.exp(-0.5 * (((self._cell_centres[:, None] - 0.5) / u.h) ** 2 + ((self._cell_centres - 0.5) / u.w) ** 2) * 9)
+            g = np.exp(-4.5 * (((self._cell_centres[:, None] - 0.5) / max(u.h, 0.1)) ** 2 + ((self._cell_centres - 0.5) / max(u.w, 0.1)) ** 2)).ravel()
             g = g / g.sum()
-            if s.first_patch == "contrast":
-                g = g - g.mean()
-            pooled = (features * self._runtime.tensor(g)).sum((1, 2))
-        classes = self._network.fc(pooled.to(self._network.gain.dtype)).topk(s.classes).indices
+            scores = maps @ self._runtime.tensor(g - g.mean())
+        classes = scores.topk(s.classes).indices
         self._class_weights.copy_(self._network.fc.weight[classes])
         self.class_names = [CLASS_NAMES[index] for index in classes.tolist()]
 
@@ -81,16 +80,17 @@ class Semantics:
         side = self._settings.search * math.hypot(box.w, box.h)
         return box.resized(side, side)
 
-    def activation_maps(self, frame: Frame, box: Box) -> ActivationMaps:
+    def activation_maps(self, frame: Frame, box: Box, votes) -> ActivationMaps:
         region = self._region(box)
-        packed = to_numpy(self._activate(crop(frame, region, self._settings.input_size)))
+        packed = to_numpy(self._activate(crop(frame, region, self._settings.input_size), (votes / votes.sum()).astype(np.float32)))
         points = [region.at(u, v) for u, v in ((packed[:, :2] + 0.5) / MAP_SIZE).tolist()]
         return ActivationMaps(region, packed[:, 2:].reshape(-1, MAP_SIZE, MAP_SIZE), points)
 
-    def _maps_and_points(self, patch: Tensor) -> Tensor:
+    def _maps_and_points(self, patch: Tensor, votes) -> Tensor:
         """For each class, in one row to read back: the salient column and row, then the map."""
         features = self._network.last_map(patch[None], self._settings.fine_map)[0].float()
         coarse = class_activation_maps(self._class_weights, features)
+        coarse = torch.cat([coarse, (coarse * votes[:, None, None]).sum(0, keepdim=True)])
         maps = (self._upsampling @ coarse @ self._upsampling.T).flatten(1)
         top, strongest = maps.topk(self._settings.salient_positions, sorted=False)
         places = torch.stack([strongest % MAP_SIZE, strongest // MAP_SIZE], dim=1)

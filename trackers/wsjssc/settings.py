@@ -18,7 +18,6 @@ class FilterSettings(Settings):
     regularisation: Annotated[float, Between(1e-4, 100)] = 0.01  # λ of Eq. 4
     learning_rate: Fraction = 0.015  # each frame's share in the model
     reuse_pyramid: bool = True  # learn from the detection's pyramid, shifted, in place of a fresh one
-    resolve: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,19 +28,25 @@ class JSSCSettings(FilterSettings):
 @dataclass(frozen=True, kw_only=True)
 class WSJSSCSettings(JSSCSettings, NetworkSettings):
     backbone: Literal["resnet18", "googlenet"] = "resnet18"
-    input_size: Annotated[int, Between(64, 448, multiple_of=32)] = 128  # pixels
-    fine_map: bool = True  # ResNet-18's last stage runs at stride 16, not 32
+    input_size: Annotated[int, Between(64, 448, multiple_of=32)] = 224  # pixels
+    fine_map: bool = False  # ResNet-18's last stage runs at stride 16, not 32
     classes: Annotated[int, Between(1, 1000)] = 10  # kept from the first frame
     salient_positions: Count = 50  # the salient point is the median of this many
     distractor_below: Fraction = 0.25  # the threshold on Eq. 3
-    doubt_below: Positive = 0.8  # the network runs when the peak is under this share of its usual height...
+    doubt_below: Positive = 0.6  # the network runs when the peak is under this share of its usual height...
     vote_interval: Count = 10  # ...and at least once in this many frames
-    first_patch: Literal["box", "small", "pooled", "contrast"] = "box"
-    floor: Literal["zero", "mean", "half"] = "zero"
+    first_patch: Literal["box", "contrast"] = "contrast"
+    floor: Literal["zero", "mean", "half"] = "half"
     compare: Literal["peak", "recentred", "weighted"] = "peak"
     search: Positive = 2.0
     anchor: bool = False
     margin: Positive = 1.0
+    trust_above: Fraction = 0.0
+    prior_weight: Annotated[float, Between(0, 100)] = 0.0
+    doubt_peak: Fraction = 0.3
+    ensemble: bool = False
+    follow_below: Fraction = 0.0
+    pull: Fraction = 0.6
     inner: Positive = 1.0
 
 

@@ -26,31 +26,36 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         self._redetection: Detection | None = None
         self._redetection_won = False
         self._leader = 0
+        self._trust = 1.0
 
     def _track(self, frame: Frame) -> Estimate:
         s = self.settings
         found = self.filter.detect(frame, self.box)
         self._maps, self._redetection, self._redetection_won = None, None, False
-        self._leader = int(self.votes.argmax())
+        self._leader = -1 if s.ensemble else int(self.votes.argmax())
         if self._needs_reasoning(found):
-            self._maps = maps = self.semantics.activation_maps(frame, self.box if s.anchor else found.box)
+            self._maps = maps = self.semantics.activation_maps(frame, self.box if s.anchor else found.box, self.votes)
             if (hint := self._reliable_hint(maps, found.box)) is not None:
                 self._redetection = second = self.filter.detect(frame, self.box.moved_to(hint))
                 a, b = found.peak, second.peak
                 if s.compare == "recentred":
                     second = self.filter.detect(frame, self.box.moved_to(second.box.centre))
                     b = max(b, second.peak)
-                if s.compare == "weighted":
-                    a *= maps.share_inside(self._leader, found.box) + 0.02
-                    b *= maps.share_inside(self._leader, second.box) + 0.02
+                if self._trust > s.trust_above:
+                    a *= 1 + s.prior_weight * maps.share_inside(self._leader, found.box)
+                    b *= 1 + s.prior_weight * maps.share_inside(self._leader, second.box)
                 self._redetection_won = b * s.margin > a
                 found = second if self._redetection_won else found
-            self.votes += [found.box.contains(point) for point in maps.salient_points]
+                if found.peak < s.follow_below and self._trust > s.trust_above and not found.box.scaled(s.inner).contains(hint):
+                    from dataclasses import replace
+                    found = replace(found, box=self.box.moved_to(tuple(p + s.pull * (q - p) for p, q in zip(found.box.centre, hint))))
+            self.votes += [found.box.contains(point) for point in maps.salient_points[:-1]]
+            self._trust += 0.1 * (found.box.contains(maps.salient_points[self._leader]) - self._trust)
         return self._accept(frame, found)
 
     def _needs_reasoning(self, found: Detection) -> bool:
         """A firm peak would win against any re-detection, so the network can wait until a vote is due."""
-        doubtful = found.peak < self.settings.doubt_below * self._usual_peak
+        doubtful = found.peak < max(self.settings.doubt_below * self._usual_peak, self.settings.doubt_peak)
         self._usual_peak += 0.05 * (found.peak - self._usual_peak)
         self._frames_since_vote += 1
         if doubtful or self._frames_since_vote >= self.settings.vote_interval:
