@@ -41,6 +41,7 @@ class BaseTracker(ABC, Generic[SettingsT]):
         self.bounds = bounds
         self.box = start.resized(max(start.w, SMALLEST_SIDE), max(start.h, SMALLEST_SIDE))
         self._shrink = start.w / self.box.w, start.h / self.box.h
+        self._velocity = 0.0, 0.0
         self._started = False
         with self.runtime.active():
             self._start(frame)
@@ -56,8 +57,11 @@ class BaseTracker(ABC, Generic[SettingsT]):
         # A black or faded frame says nothing of the target, and learning from it would erase the model.
         self._seen = not (is_blank(frame, self.box.padded(1)) and is_blank(frame, bounds))
         if self._seen:
+            x0, y0 = self.box.centre
             with self.runtime.active():
                 estimate = self._track(frame)
+            (x, y), (dx, dy) = self.box.centre, self._velocity
+            self._velocity = (dx + x - x0) / 2, (dy + y - y0) / 2
         else:
             estimate = Estimate(self.box, confidence=0.0, lost=True)
         if self._shrink == (1, 1):
@@ -70,6 +74,11 @@ class BaseTracker(ABC, Generic[SettingsT]):
             return None
         with self.runtime.active():
             return self._explain()
+
+    def expected(self, momentum: float) -> Box:
+        """The box, moved on by this share of its recent velocity."""
+        x, y, w, h = self.box
+        return Box(x + momentum * self._velocity[0], y + momentum * self._velocity[1], w, h)
 
     def confined(self, box: Box) -> Box:
         """The nearest box of a workable size that has a quarter of its width and height inside the frame."""

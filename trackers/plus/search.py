@@ -33,7 +33,9 @@ def nearness(view: View, centre: Point, sigma: float) -> Array:
     """A Gaussian round `centre`, for each place of the view."""
     places = (np.arange(len(view.belief)) + 0.5) / len(view.belief)
     x, y, w, h = view.region
-    across, down = (np.exp(-0.5 * (gap / sigma) ** 2) for gap in (x + places * w - centre[0], y + places * h - centre[1]))
+    across, down = (
+        np.exp(-0.5 * (gap / sigma) ** 2) for gap in (x + places * w - centre[0], y + places * h - centre[1])
+    )
     return np.outer(down, across)
 
 

@@ -46,7 +46,9 @@ class Shape:
     def corners(self) -> tuple[Point, Point, Point, Point] | None:
         """None for an upright rectangle."""
         length, breadth, angle = self.rectangle()
-        a, b, c, d = ((x, y) for x, y in cv2.boxPoints((self.box.centre, (length, breadth), math.degrees(angle))).tolist())
+        a, b, c, d = (
+            (x, y) for x, y in cv2.boxPoints((self.box.centre, (length, breadth), math.degrees(angle))).tolist()
+        )
         return (a, b, c, d) if angle else None
 
     def coverage(self, region: Box, size: int, scale: float = 1.0) -> Array:

@@ -28,8 +28,7 @@ class Heads:
         self._runtime, self._settings = runtime, settings
         self._shapes = [(inputs, settings.hidden), (settings.hidden, settings.hidden), (settings.hidden, 2)]
         self.parameters = runtime.zeros(settings.active_nodes, sum((m + 1) * n for m, n in self._shapes))
-        e = settings.smoothing
-        self._labels = runtime.tensor(np.repeat(np.eye(2) * (1 - e) + e / 2, [BATCH_POSITIVES, BATCH_NEGATIVES], axis=0))
+        self._labels = runtime.tensor(np.repeat(np.eye(2), [BATCH_POSITIVES, BATCH_NEGATIVES], axis=0))
         # Picking masks from a fixed stock costs far less than drawing them, and gives every device the same run.
         kept = np.random.default_rng(0).random((DROPOUT_MASKS, inputs), np.float32) >= settings.dropout
         self._masks = runtime.tensor(kept / (1 - settings.dropout))

@@ -45,28 +45,31 @@ def gaussian(random: np.random.Generator, count: int, shift: Array | float, scal
     return offsets
 
 
-def mean_side(box: Box) -> Array:
-    """The box's mean side, as an offset along x and along y."""
-    return (box.w + box.h) / 2 / np.array([box.w, box.h])
+def reach(box: Box, region: Box) -> Array:
+    """The largest offsets along x and y that leave most of a box inside the region."""
+    return np.array([region.w / box.w, region.h / box.h]) / 2 - 0.25
 
 
-def positives(random: np.random.Generator, count: int, least_overlap: float) -> Array:
-    return _selected(lambda: gaussian(random, 2 * count, 0.1, 0.09), count, least_overlap, 1)
+def candidates(random: np.random.Generator, count: int, box: Box, region: Box, shift: float, scale: float) -> Array:
+    """`shift` is in mean sides, so that a thin target may move as far sideways as lengthways."""
+    shifts = shift * (box.w + box.h) / 2 / np.array([box.w, box.h])
+    return gaussian(random, count, np.minimum(shifts, reach(box, region) / 2), scale)
 
 
-def regression_examples(random: np.random.Generator, count: int, least_overlap: float) -> Array:
-    return _selected(lambda: gaussian(random, 2 * count, 0.15, 0.17, 0.1), count, least_overlap, 1)
+def positives(random: np.random.Generator, count: int) -> Array:
+    return _selected(lambda: gaussian(random, 2 * count, 0.1, 0.09), count, 0.7, 1)
 
 
-def negatives(random: np.random.Generator, count: int, most_overlap: float, reach: Array, scale: float, nested: float) -> Array:
-    """Boxes from all over the search region, whose centres stay within `reach` of the target's."""
+def regression_examples(random: np.random.Generator, count: int) -> Array:
+    return _selected(lambda: gaussian(random, 2 * count, 0.15, 0.17, aspect=0.1), count, 0.6, 1)
+
+
+def negatives(random: np.random.Generator, count: int, most_overlap: float, reach: Array) -> Array:
+    """Boxes from all over the search region."""
 
     def draw() -> Array:
-        offsets = gaussian(random, 2 * count, 0, scale)
+        offsets = gaussian(random, 2 * count, 0, 0.25)
         offsets[:, :2] = random.uniform(-1, 1, (2 * count, 2)) * reach
-        near = random.random(2 * count) < nested
-        offsets[near] = gaussian(random, near.sum(), 0.1, 0.05, 0.1)
-        offsets[near, 2:] *= np.where(random.random((near.sum(), 1)) < 0.5, 0.9 * most_overlap**0.5, 1.1 / most_overlap**0.5)
         return offsets
 
     return _selected(draw, count, 0, most_overlap)

@@ -16,6 +16,7 @@ from trackers.networks.loading import load
 from trackers.runtime import Array, Runtime, to_numpy
 from trackers.wsjssc.settings import WSJSSCSettings
 
+STRIDE = 32
 MAP_SIZE = 56  # the upsampled maps' side
 
 
@@ -41,67 +42,67 @@ class Semantics:
     """The classes that the target may belong to, and where a frame shows them."""
 
     def __init__(self, runtime: Runtime, settings: WSJSSCSettings) -> None:
-        self._settings, self._runtime = settings, runtime
-        self._network: Classifier = load(
-            {"resnet18": ResNet18, "googlenet": GoogLeNet}[settings.backbone], settings, runtime.device
-        )
+        self._runtime, self._settings = runtime, settings
+        build: type[Classifier] = GoogLeNet if settings.backbone == "googlenet" else ResNet18
+        self._network = load(build, settings, runtime.device)
         self._class_weights = runtime.zeros(settings.classes, self._network.fc.in_features)
-        stride = 16 if settings.fine_map else 32
-        cell_centres = self._network.first_cell(stride) + stride * np.arange(settings.input_size // stride)
-        map_centres = (np.arange(MAP_SIZE) + 0.5) * settings.input_size / MAP_SIZE
+        self._cell_centres = np.arange(0, settings.input_size, STRIDE) + self._network.first_cell
+        self._cell_centres /= settings.input_size
         # Bilinear upsampling as a matrix, because the cells are not centred where `interpolate` assumes.
-        self._upsampling = runtime.tensor(
-            np.stack([np.interp(map_centres, cell_centres, cell) for cell in np.eye(len(cell_centres))], axis=1)
-        )
-        self._cell_centres = cell_centres / settings.input_size
-        self._activate = runtime.stage(self._maps_and_points)
-        self.class_names: list[str] = []
+        places, cells = (np.arange(MAP_SIZE) + 0.5) / MAP_SIZE, np.eye(len(self._cell_centres))
+        self._upsampling = runtime.tensor(np.stack([np.interp(places, self._cell_centres, cell) for cell in cells], 1))
+        self._activate = runtime.stage(self._packed_maps)
 
     def start(self, frame: Frame, box: Box) -> None:
-        """Keep the likeliest classes for the target's patch."""
-        s = self._settings
-        if s.first_patch == "box":
-            patch = torch.from_numpy(crop(frame, box, s.input_size))
-            scores = self._network.fc(self._network.last_map(patch[None].to(self._runtime.device), fine=False)[0].mean((1, 2)))
+        """Keep the likeliest classes."""
+        by_patch = self._settings.first_classes == "patch"
+        region = box if by_patch else search_region(box)
+        features = self._features(self._runtime.tensor(crop(frame, region, self._settings.input_size)))
+        weights, biases = self._network.fc.weight.float(), self._network.fc.bias.float()
+        maps = class_activation_maps(weights, features)
+        if by_patch:
+            scores = maps.mean((1, 2)) + biases  # Eq. 1
         else:
-            region = self._region(box)
-            patch = torch.from_numpy(crop(frame, region, s.input_size))
-            features = self._network.last_map(patch[None].to(self._runtime.device), s.fine_map)[0].float()
-            maps = class_activation_maps(self._network.fc.weight.float(), features).flatten(1)
-            u = box.within(region)
-            g = np.exp(-4.5 * (((self._cell_centres[:, None] - 0.5) / max(u.h, 0.1)) ** 2 + ((self._cell_centres - 0.5) / max(u.w, 0.1)) ** 2)).ravel()
-            g = g / g.sum()
-            scores = maps @ self._runtime.tensor(g - g.mean())
-        classes = scores.topk(s.classes).indices
-        self._class_weights.copy_(self._network.fc.weight[classes])
+            scores = (maps * self._runtime.tensor(self._contrast(box.within(region)))).sum((1, 2))
+        classes = scores.topk(self._settings.classes).indices
+        self._class_weights.copy_(weights[classes])
         self.class_names = [CLASS_NAMES[index] for index in classes.tolist()]
 
-    def _region(self, box: Box) -> Box:
-        side = self._settings.search * math.hypot(box.w, box.h)
-        return box.resized(side, side)
-
-    def activation_maps(self, frame: Frame, box: Box, votes) -> ActivationMaps:
-        region = self._region(box)
-        packed = to_numpy(self._activate(crop(frame, region, self._settings.input_size), (votes / votes.sum()).astype(np.float32)))
+    def activation_maps(self, frame: Frame, box: Box) -> ActivationMaps:
+        region = search_region(box)
+        packed = to_numpy(self._activate(crop(frame, region, self._settings.input_size)))
         points = [region.at(u, v) for u, v in ((packed[:, :2] + 0.5) / MAP_SIZE).tolist()]
         return ActivationMaps(region, packed[:, 2:].reshape(-1, MAP_SIZE, MAP_SIZE), points)
 
-    def _maps_and_points(self, patch: Tensor, votes) -> Tensor:
+    def _features(self, patch: Tensor) -> Tensor:
+        return self._network.last_map(patch[None])[0].float()
+
+    def _contrast(self, target: Box) -> Array:
+        """Weights that give a map's mean over the target, less its mean everywhere."""
+        rows, columns = (
+            np.exp(-4.5 * ((self._cell_centres - 0.5) / max(side, 0.1)) ** 2) for side in (target.h, target.w)
+        )
+        bump = np.outer(rows, columns)
+        return np.asarray((bump - bump.mean()) / bump.sum())
+
+    def _packed_maps(self, patch: Tensor) -> Tensor:
         """For each class, in one row to read back: the salient column and row, then the map."""
-        features = self._network.last_map(patch[None], self._settings.fine_map)[0].float()
-        coarse = class_activation_maps(self._class_weights, features)
-        coarse = torch.cat([coarse, (coarse * votes[:, None, None]).sum(0, keepdim=True)])
+        coarse = class_activation_maps(self._class_weights, self._features(patch))
         maps = (self._upsampling @ coarse @ self._upsampling.T).flatten(1)
-        top, strongest = maps.topk(self._settings.salient_positions, sorted=False)
+        tops, strongest = maps.topk(self._settings.salient_positions)
         places = torch.stack([strongest % MAP_SIZE, strongest // MAP_SIZE], dim=1)
         medians = places.sort().values[..., places.shape[-1] // 2]
-        if self._settings.floor == "mean":
-            maps = maps - maps.mean(1, keepdim=True)
-        if self._settings.floor == "half":
-            maps = maps - (maps.mean(1, keepdim=True) + top.amax(1, keepdim=True)) / 2
+        if floor := self._settings.activation_floor:
+            maps = maps - maps.mean(1, keepdim=True).lerp(tops[:, :1], floor)
         return torch.cat([medians, maps.clamp(min=0)], dim=1)
+
+
+def search_region(box: Box) -> Box:
+    """A square of twice the box's diagonal."""
+    side = 2 * math.hypot(box.w, box.h)
+    return box.resized(side, side)
 
 
 def class_activation_maps(class_weights: Tensor, features: Tensor) -> Tensor:
     """Eq. 2."""
-    return (class_weights @ features.flatten(1)).unflatten(1, features.shape[1:])
+    return (class_weights @ features.flatten(1)).view(-1, *features.shape[1:])

@@ -22,34 +22,30 @@ class FilterSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class JSSCSettings(FilterSettings):
-    lost_below: Fraction = 0.15  # the peak under which the target counts as lost
+    momentum: Fraction = 0.5  # the window is centred this share of the recent velocity ahead
+    lost_below: Fraction = 0.55  # the target counts as lost when the peak falls under this share of its usual height...
+    found_above: Fraction = 0.7  # ...until it is back at this share
 
 
 @dataclass(frozen=True, kw_only=True)
 class WSJSSCSettings(JSSCSettings, NetworkSettings):
     backbone: Literal["resnet18", "googlenet"] = "resnet18"
     input_size: Annotated[int, Between(64, 448, multiple_of=32)] = 224  # pixels
-    fine_map: bool = False  # ResNet-18's last stage runs at stride 16, not 32
     classes: Annotated[int, Between(1, 1000)] = 10  # kept from the first frame
-    salient_positions: Count = 50  # the salient point is the median of this many
+    first_classes: Literal["contrast", "patch"] = "contrast"  # by their maps round the target, or by its patch alone
+    salient_positions: Annotated[int, Between(1, 1000)] = 50  # the salient point is the median of this many
     distractor_below: Fraction = 0.25  # the threshold on Eq. 3
-    doubt_below: Positive = 0.6  # the network runs when the peak is under this share of its usual height...
-    vote_interval: Count = 10  # ...and at least once in this many frames
-    first_patch: Literal["box", "contrast"] = "contrast"
-    floor: Literal["zero", "mean", "half"] = "half"
-    compare: Literal["peak", "recentred", "weighted"] = "peak"
-    search: Positive = 2.0
-    anchor: bool = False
-    margin: Positive = 1.0
-    trust_above: Fraction = 0.0
-    prior_weight: Annotated[float, Between(0, 100)] = 0.0
-    doubt_peak: Fraction = 0.3
-    ensemble: bool = False
-    follow_below: Fraction = 0.0
-    pull: Fraction = 0.6
-    inner: Positive = 1.0
+    activation_floor: Fraction = 0.5  # Eq. 3 counts what is this far above the map's mean, towards its peak; 0: above 0
+    doubt_below: Fraction = 0.75  # the network runs when the peak is under this share of its usual height...
+    vote_interval: Count = 15  # ...and at least once in this many frames
 
 
 WSJSSC_REFERENCE = WSJSSCSettings(
-    backbone="googlenet", input_size=224, fine_map=False, vote_interval=1, reuse_pyramid=False
+    backbone="googlenet",
+    first_classes="patch",
+    activation_floor=0.0,
+    vote_interval=1,
+    momentum=0.0,
+    lost_below=0.0,
+    reuse_pyramid=False,
 )

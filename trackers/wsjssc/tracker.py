@@ -1,14 +1,23 @@
 """WSJSSC: JSSC, checked by top-down reasoning about the target's class."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from trackers.explanations import TopDownExplanation
-from trackers.geometry import Box, Point
 from trackers.interface import Estimate, Frame
 from trackers.wsjssc.filter import Detection
 from trackers.wsjssc.jssc import JSSC
 from trackers.wsjssc.semantics import ActivationMaps, Semantics
 from trackers.wsjssc.settings import WSJSSCSettings
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    maps: ActivationMaps
+    leader: int  # the class with the most votes
+    redetection: Detection | None
+    best: Detection
 
 
 class WSJSSC(JSSC[WSJSSCSettings]):
@@ -20,62 +29,44 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         super()._start(frame)
         self.semantics.start(frame, self.box)
         self.votes = np.ones(self.settings.classes, int)
-        self._usual_peak = 1.0
+        self._reasoning: Reasoning | None = None
         self._frames_since_vote = 0
-        self._maps: ActivationMaps | None = None
-        self._redetection: Detection | None = None
-        self._redetection_won = False
-        self._leader = 0
-        self._trust = 1.0
 
     def _track(self, frame: Frame) -> Estimate:
-        s = self.settings
-        found = self.filter.detect(frame, self.box)
-        self._maps, self._redetection, self._redetection_won = None, None, False
-        self._leader = -1 if s.ensemble else int(self.votes.argmax())
-        if self._needs_reasoning(found):
-            self._maps = maps = self.semantics.activation_maps(frame, self.box if s.anchor else found.box, self.votes)
-            if (hint := self._reliable_hint(maps, found.box)) is not None:
-                self._redetection = second = self.filter.detect(frame, self.box.moved_to(hint))
-                a, b = found.peak, second.peak
-                if s.compare == "recentred":
-                    second = self.filter.detect(frame, self.box.moved_to(second.box.centre))
-                    b = max(b, second.peak)
-                if self._trust > s.trust_above:
-                    a *= 1 + s.prior_weight * maps.share_inside(self._leader, found.box)
-                    b *= 1 + s.prior_weight * maps.share_inside(self._leader, second.box)
-                self._redetection_won = b * s.margin > a
-                found = second if self._redetection_won else found
-                if found.peak < s.follow_below and self._trust > s.trust_above and not found.box.scaled(s.inner).contains(hint):
-                    from dataclasses import replace
-                    found = replace(found, box=self.box.moved_to(tuple(p + s.pull * (q - p) for p, q in zip(found.box.centre, hint))))
-            self.votes += [found.box.contains(point) for point in maps.salient_points[:-1]]
-            self._trust += 0.1 * (found.box.contains(maps.salient_points[self._leader]) - self._trust)
-        return self._accept(frame, found)
+        found = self._detect(frame)
+        self._reasoning = self._reason(frame, found) if self._is_worth_reasoning(found) else None
+        return self._accept(frame, self._reasoning.best if self._reasoning else found)
 
-    def _needs_reasoning(self, found: Detection) -> bool:
-        """A firm peak would win against any re-detection, so the network can wait until a vote is due."""
-        doubtful = found.peak < max(self.settings.doubt_below * self._usual_peak, self.settings.doubt_peak)
-        self._usual_peak += 0.05 * (found.peak - self._usual_peak)
+    def _is_worth_reasoning(self, found: Detection) -> bool:
+        """A firm peak seldom loses to a re-detection, so the network can wait until a vote is due."""
         self._frames_since_vote += 1
-        if doubtful or self._frames_since_vote >= self.settings.vote_interval:
-            self._frames_since_vote = 0
-        return self._frames_since_vote == 0
+        doubtful = found.peak < self.settings.doubt_below * self.usual_peak
+        return doubtful or self._frames_since_vote >= self.settings.vote_interval
 
-    def _reliable_hint(self, maps: ActivationMaps, box: Box) -> Point | None:
-        """The leading class's salient point, if it conflicts with `box` and passes the distractor test."""
-        point = maps.salient_points[self._leader]
-        if box.scaled(self.settings.inner).contains(point):
-            return None
-        share = maps.share_inside(self._leader, self.box.moved_to(point))
-        return point if share >= self.settings.distractor_below else None
+    def _reason(self, frame: Frame, found: Detection) -> Reasoning:
+        maps = self.semantics.activation_maps(frame, found.box)
+        leader = int(self.votes.argmax())
+        hinted = self.box.moved_to(maps.salient_points[leader])
+        conflict = not found.box.contains(hinted.centre)
+        redetection = None
+        if conflict and maps.share_inside(leader, hinted) >= self.settings.distractor_below:
+            redetection = self.filter.detect(frame, hinted)
+        best = redetection if redetection and redetection.peak > found.peak else found
+        self.votes += [best.box.contains(point) for point in maps.salient_points]
+        self._frames_since_vote = 0
+        return Reasoning(maps, leader, redetection, best)
 
     def _explain(self) -> TopDownExplanation:
-        ranking = sorted(range(len(self.votes)), key=lambda index: (index != self._leader, -self.votes[index]))
+        reasoning = self._reasoning
+        leader = reasoning.leader if reasoning else self.votes.argmax()
+        ranking = sorted(range(len(self.votes)), key=lambda index: (index != leader, -self.votes[index]))
+        votes = tuple((self.semantics.class_names[index], int(self.votes[index])) for index in ranking)
+        if reasoning is None:
+            return TopDownExplanation(votes, None, None, None, redetection_won=False)
         return TopDownExplanation(
-            votes=tuple((self.semantics.class_names[index], int(self.votes[index])) for index in ranking),
-            activation=self._maps.heatmap(self._leader) if self._maps else None,
-            salient_point=self._maps.salient_points[self._leader] if self._maps else None,
-            redetection=self._redetection.box if self._redetection else None,
-            redetection_won=self._redetection_won,
+            votes,
+            reasoning.maps.heatmap(reasoning.leader),
+            reasoning.maps.salient_points[reasoning.leader],
+            reasoning.redetection.box if reasoning.redetection else None,
+            redetection_won=reasoning.best is reasoning.redetection,
         )

@@ -1,0 +1,133 @@
+"""What a tracker costs beside its frame rate: on large frames and targets, at a reset, at start-up and in memory.
+
+python benchmarks/costs.py [--device cuda] [--parts frames,startup,memory,toolkit] NAME...
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import cv2
+import numpy as np
+import psutil
+
+import trackers
+from trackers import Box, Tracker
+from trackers.interface import Frame
+
+SMALL, LARGE = (854, 480), (3840, 2160)
+TARGET = (96, 96)
+
+
+def clip(size: tuple[int, int], target: tuple[int, int]) -> tuple[list[Frame], Box]:
+    """A target that sways on a backdrop; the frames can be played in a loop."""
+    random = np.random.default_rng(0)
+    backdrop = cv2.resize(random.integers(60, 160, (size[1] // 12, size[0] // 12, 3), np.uint8), size)
+    texture = cv2.resize(random.integers(0, 256, (8, 8, 3), np.uint8), target)
+    left, top = (size[0] - target[0]) // 2, (size[1] - target[1]) // 2
+    frames = [np.array(backdrop, np.uint8) for _ in range(8)]
+    for frame, shift in zip(frames, (0, 3, 6, 3, 0, -3, -6, -3), strict=True):
+        frame[top : top + target[1], left + shift : left + shift + target[0]] = texture
+    return frames, Box(left, top, *target)
+
+
+def seconds(work: Callable[[], object], repeats: int) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(repeats))
+
+
+def play(tracker: Tracker, frames: list[Frame], count: int) -> None:
+    for frame in islice(cycle(frames), count):
+        tracker.update(frame)
+
+
+def frame_costs(name: str, device: str) -> str:
+    tracker = trackers.create(name, device=device)
+    costs = []
+    for size, target in ((SMALL, TARGET), (LARGE, TARGET), (LARGE, (3800, 2140))):
+        frames, box = clip(size, target)
+        tracker.init(frames[0], box)
+        costs.append(seconds(partial(play, tracker, frames, 40), 3) / 40)
+    reset = seconds(partial(tracker.init, frames[0], box), 3)
+    small, large, filled = costs
+    return f"480p {1e3 * small:.2f} ms, 4K {large / small:.2f}x, 4K filled {filled / small:.2f}x, reset {reset:.2f} s"
+
+
+def startup(name: str, device: str) -> str:
+    def python(*arguments: str) -> float:
+        return seconds(partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True), 3)
+
+    ready = python("-c", f"import vot_wrappers.server, trackers; trackers.create({name!r}, device={device!r})")
+    imports = python("-c", "import torch, torchvision, cv2")
+    usage = python("-m", "vot_wrappers.cli", "--help")
+    return f"wrapper ready in {ready:.2f} s, {ready / imports:.2f}x the imports; --help in {usage:.2f} s"
+
+
+def memory(name: str, device: str) -> str:
+    """Over 10,000 frames and 200 restarts."""
+    tracker = trackers.create(name, device=device)
+    frames, box = clip(SMALL, TARGET)
+    resident = []
+    for _ in range(200):
+        tracker.init(frames[0], box)
+        play(tracker, frames, 50)
+        resident.append(psutil.Process().memory_info().rss / 1e6)
+    return f"resident {resident[9]:.0f} MB after 500 frames, {resident[-1]:.0f} after 10,000, most {max(resident):.0f}"
+
+
+def toolkit(name: str, device: str) -> str:
+    """A frame through the toolkit's TraX client, beside decoding and tracking it here."""
+    from vot.tracker import SingleObjectTrackerRuntime
+
+    from vot_wrappers.datasets.images import read_image
+    from vot_wrappers.datasets.sequences import Sequence
+    from vot_wrappers.workspaces.loading import open_workspace
+    from vot_wrappers.workspaces.prepare import use_sequences
+
+    frames, box = clip(SMALL, TARGET)
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{index}.jpg") for index in range(len(frames))]
+        for path, frame in zip(paths, frames, strict=True):
+            cv2.imwrite(str(path), frame)
+        use_sequences(Path(folder, "workspace"), [Sequence("sway", paths, [tuple(box)] * len(paths))])
+        workspace = open_workspace(Path(folder, "workspace"))
+        sequence = workspace.dataset["sway"]
+        tracker = trackers.create(name)
+        tracker.init(frames[0], box)
+        with SingleObjectTrackerRuntime(workspace.registry[name].runtime()) as remote:
+            remote.initialize(sequence.frame(0), sequence.groundtruth(0))
+            extras = [
+                seconds(lambda: [remote.update(sequence.frame(index % 8)) for index in range(80)], 1)
+                - seconds(lambda: [tracker.update(read_image(paths[index % 8])) for index in range(80)], 1)
+                for _ in range(5)
+            ]
+    return f"{1e3 * median(extras) / 80:+.2f} ms a frame through the toolkit, on the default device"
+
+
+PARTS = {"frames": frame_costs, "startup": startup, "memory": memory, "toolkit": toolkit}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("names", nargs="+", metavar="NAME")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--parts", default=",".join(PARTS))
+    args = parser.parse_args()
+    for part in args.parts.split(","):
+        for name in args.names:
+            print(f"{name}: {PARTS[part](name, args.device)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

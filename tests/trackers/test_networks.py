@@ -1,0 +1,52 @@
+"""Our folded and rearranged networks against torchvision's and torch's own modules."""
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+import torchvision
+
+import trackers
+from trackers.networks.classifiers import GoogLeNet, ResNet18
+from trackers.networks.dinov2 import DINOv2
+from trackers.networks.loading import IMAGENET_MEAN, IMAGENET_STD
+from trackers.wsjssc.semantics import class_activation_maps
+
+PATCHES = torch.from_numpy(np.random.default_rng(0).integers(0, 256, (1, 224, 224, 3), np.uint8))
+INPUT = torchvision.transforms.Normalize(IMAGENET_MEAN, IMAGENET_STD)(PATCHES.permute(0, 3, 1, 2)[:, [2, 1, 0]] / 255)
+
+
+@pytest.fixture(autouse=True)
+def no_gradients():
+    with torch.no_grad():
+        yield
+
+
+def published(name):
+    return safetensors.torch.load_file(trackers.weights_file(name))
+
+
+def assert_maps_average_to_logits(network, logits):
+    maps = class_activation_maps(network.fc.weight, network.eval().last_map(PATCHES)[0])
+    torch.testing.assert_close(maps.mean((1, 2)) + network.fc.bias, logits, atol=1e-3, rtol=1e-3)
+
+
+def test_equation_1_with_resnet18():
+    model = torchvision.models.resnet18().eval()
+    model.load_state_dict(published("WSJSSC"))
+    assert_maps_average_to_logits(ResNet18(published("WSJSSC")), model(INPUT)[0])
+
+
+def test_equation_1_with_googlenet(googlenet_file):
+    model = torchvision.models.googlenet(init_weights=False, transform_input=True).eval()
+    model.load_state_dict(torch.load(googlenet_file))
+    assert_maps_average_to_logits(GoogLeNet(torch.load(googlenet_file)), model(INPUT)[0])
+
+
+def test_dinov2_matches_timm():
+    timm = pytest.importorskip("timm")
+    model = timm.create_model("vit_small_patch14_dinov2", dynamic_img_size=True).eval()
+    model.load_state_dict(published("WSJSSC_Plus"))
+    network = DINOv2(published("WSJSSC_Plus"))
+    features = network(PATCHES[0], network.positions_for(16))
+    torch.testing.assert_close(features, model.forward_features(INPUT)[0, 1:], atol=2e-3, rtol=1e-3)

@@ -1,0 +1,108 @@
+"""Whole trackers, through the public interface."""
+
+import math
+
+import numpy as np
+import pytest
+import torch
+
+import trackers
+from trackers import Box
+
+MAIN = ["JSSC", "WSJSSC", "TCNN", "WSJSSC_Plus"]
+# It moves and grows by half.
+PATH = [Box.around((90 + 4 * n, 110 + n), 40 * 1.017**n, 32 * 1.017**n) for n in range(25)]
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+
+
+def follow(tracker, draw, path=PATH):
+    tracker.init(draw(path[0]), path[0])
+    return [tracker.update(draw(box)) for box in path[1:]]
+
+
+def overlap(a, b):
+    common = a.intersection(b).area
+    return common / (a.area + b.area - common)
+
+
+@pytest.mark.parametrize("name", [name for name in trackers.NAMES if "Reference" not in name])
+def test_it_follows_position_and_size(name, draw, device):
+    last = follow(trackers.create(name, device=device), draw)[-1]
+    assert overlap(last.box, PATH[-1]) > 0.7  # a box of the first size could reach 0.45
+    assert not last.lost
+    assert all(type(value) is float for value in (*last.box, last.confidence))
+
+
+def test_the_filter_finds_a_shift_smaller_than_a_cell(draw, device):
+    start = Box(100, 80, 60, 60)  # a cell is 4.7 px
+    (estimate,) = follow(trackers.create("JSSC", device=device), draw, [start, start._replace(x=101.5, y=78)])
+    assert math.dist(estimate.box.centre, (131.5, 108)) < 0.6
+
+
+def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_file):
+    tracker = trackers.create("WSJSSC_Reference", device=device, weights=googlenet_file)
+    tracker.init(draw(PATH[0]), PATH[0])
+    for box in PATH[1:4]:
+        assert overlap(tracker.update(draw(box)).box, box) > 0.8
+        assert tracker.explain().activation.region.w == pytest.approx(2 * math.hypot(box.w, box.h), rel=0.05)
+
+
+def test_tcnn_reference_follows_and_grows_a_node(draw, device):
+    fewer = {"first_negatives": 300, "candidates": 96, "positives": 10, "negatives": 30, "node_interval": 2}
+    tracker = trackers.create("TCNN_Reference", device=device, **fewer)
+    assert overlap(follow(tracker, draw, PATH[:4])[-1].box, PATH[3]) > 0.6
+    assert [node.parent for node in tracker.explain().nodes] == [None, 0]
+
+
+def test_top_down_reasoning_recovers_a_jump_that_jssc_misses(draw, device):
+    start = Box(100, 100, 40, 40)
+    path = [start, start, start, start._replace(x=145)]
+    assert overlap(follow(trackers.create("JSSC", device=device), draw, path)[-1].box, path[-1]) < 0.1
+    tracker = trackers.create("WSJSSC", device=device)
+    assert overlap(follow(tracker, draw, path)[-1].box, path[-1]) > 0.7
+    assert tracker.explain().redetection_won
+
+
+def test_plus_finds_a_target_that_comes_back_far_away(draw, device):
+    start, gone, back = Box(30, 30, 40, 40), Box(-500, 0, 40, 40), Box(240, 170, 40, 40)
+    estimates = follow(trackers.create("WSJSSC_Plus", device=device), draw, [start] * 2 + [gone] * 15 + [back] * 20)
+    assert all(estimate.lost for estimate in estimates[1:16])
+    assert overlap(estimates[-1].box, back) > 0.6
+
+
+def test_one_seed_gives_one_run_and_a_second_init_a_new_draw(draw, device):
+    first, twin, other = (trackers.create("TCNN", device=device, seed=seed) for seed in (1, 1, 2))
+    run = follow(first, draw, PATH[:13])
+    assert follow(twin, draw, PATH[:13]) == run
+    assert follow(other, draw, PATH[:3]) != run[:2]
+    assert follow(first, draw, PATH[:3]) != run[:2]
+
+
+@pytest.mark.parametrize("name", ["JSSC", "WSJSSC", "WSJSSC_Plus"])
+def test_init_forgets_the_old_target(name, draw, device):
+    used = trackers.create(name, device=device)
+    follow(used, lambda box: 255 - draw(box), PATH[:-5:-1])
+    assert follow(used, draw, PATH[:4]) == follow(trackers.create(name, device=device), draw, PATH[:4])
+
+
+def test_the_ablations_differ_in_their_trees(draw, device):
+    def nodes(name):
+        tracker = trackers.create(name, device=device, node_interval=2, rate=0.01)
+        follow(tracker, draw, PATH[:8])
+        return tracker.explain().nodes
+
+    assert [(node.id, node.weight) for node in nodes("TCNN_Single")] == [(3, 1)]
+    assert [(node.parent, node.weight) for node in nodes("TCNN_Linear")] == [(p, 0.25) for p in (None, 0, 1, 2)]
+    assert {node.weight for node in nodes("TCNN_TreeMean")} == {0.25}
+    weights = [node.weight for node in nodes("TCNN")]
+    assert sum(weights) == pytest.approx(1)
+    assert len(set(weights)) > 1
+
+
+@needs_cuda
+@pytest.mark.parametrize("name", MAIN)
+def test_cpu_and_cuda_agree(name, draw):
+    cpu, cuda = (np.array([e.box for e in follow(trackers.create(name, device=d), draw)]) for d in ("cpu", "cuda"))
+    # Half precision can change which of TCNN's random candidates are best.
+    assert np.abs(cpu - cuda).max() < (3 if name == "TCNN" else 0.5)

@@ -1,0 +1,90 @@
+"""Features from one forward pass a frame: every box pools its own from the same map."""
+
+import math
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from trackers.networks.classifiers import ResNet18
+from trackers.runtime import Runtime
+from trackers.tcnn.settings import TCNNSettings
+
+STRIDE = 8
+STAGE_WIDTHS = (64, 128, 256)
+STAGE_ENERGIES = (0.5, 1.0, 1.0)
+CHANNELS = sum(STAGE_WIDTHS)
+COMPONENTS = 16  # principal components, for the parts that keep their place in the box
+
+# A descriptor is mostly one mean, which survives blur and deformation, and a little of a grid.
+CORE = 0.7  # the mean is over the middle of the box, for each cell already sees far round itself
+GRID, GRID_ENERGY = 3, 0.1
+NORM = 10.0
+LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.5
+
+
+class SharedMap:
+    size = CHANNELS + GRID**2 * COMPONENTS
+    layout_size = LAYOUT_GRID**2 * COMPONENTS
+
+    def __init__(self, runtime: Runtime, network: ResNet18, settings: TCNNSettings) -> None:
+        self._network = network
+        cells = settings.input_size // STRIDE
+        self._map, self._components = runtime.zeros(cells, cells, CHANNELS), runtime.zeros(cells, cells, COMPONENTS)
+        self._gain, self._mean = runtime.zeros(CHANNELS), runtime.zeros(CHANNELS)
+        self._basis = runtime.zeros(CHANNELS, COMPONENTS)
+        centres = np.arange(cells) + 0.5 / STRIDE  # cell i is centred on pixel stride·i, not in the stride's middle
+        self._cell_centres = runtime.tensor(centres)
+        self._edges = {
+            bins: runtime.tensor(np.linspace(-0.5, 0.5, bins + 1) * cells) for bins in (1, GRID, LAYOUT_GRID)
+        }
+        focus = np.exp(-8 * (centres / cells - 0.5) ** 2)
+        self._focus = runtime.tensor(np.outer(focus, focus).reshape(-1, 1))
+
+    def start(self, patch: Tensor) -> None:
+        """Balance the stages, and find the principal components of the target and its near surroundings."""
+        columns = self._hypercolumns(patch).flatten(0, 1)
+        stages = zip(self._gain.split(STAGE_WIDTHS), columns.split(STAGE_WIDTHS, 1), STAGE_ENERGIES, strict=True)
+        for gain, stage, energy in stages:
+            gain.copy_((energy / (stage.var(0).sum() + 1e-6)).sqrt())
+        self._mean.copy_(columns.mean(0) * self._gain)
+        centred = columns * self._gain - self._mean
+        basis = torch.linalg.eigh(((centred * self._focus).T @ centred).cpu()).eigenvectors[:, -COMPONENTS:]
+        self._basis.copy_(basis * basis.gather(0, basis.abs().argmax(0, keepdim=True)).sign())  # the same sign anywhere
+        self.look(patch)
+
+    def look(self, patch: Tensor) -> None:
+        torch.mul(self._hypercolumns(patch), self._gain, out=self._map)
+        torch.matmul(self._map - self._mean, self._basis, out=self._components)
+
+    def descriptors(self, boxes: Tensor) -> Tensor:
+        rows, columns = self._bin_weights(boxes, 1, CORE)
+        mean = F.normalize((rows.mT * columns).flatten(1) @ self._map.flatten(0, 1))
+        grid = self._grid(boxes, GRID, 1.0)
+        return torch.cat([mean * (NORM * math.sqrt(1 - GRID_ENERGY)), grid * (NORM * math.sqrt(GRID_ENERGY))], dim=1)
+
+    def layouts(self, boxes: Tensor) -> Tensor:
+        return self._grid(boxes, LAYOUT_GRID, LAYOUT_CONTEXT)
+
+    def _hypercolumns(self, patch: Tensor) -> Tensor:
+        """The three stages on the second one's cells, as rows x columns x channels."""
+        fine, middle, coarse = self._network.stage_maps(patch[None], 3)
+        cells = len(self._map)
+        fine = F.avg_pool2d(fine, 3, stride=2, padding=1, count_include_pad=False)
+        coarse = F.pad(coarse, (0, 1, 0, 1), mode="replicate")
+        coarse = F.interpolate(coarse, cells + 1, mode="bilinear", align_corners=True)[..., :cells, :cells]
+        return torch.cat([stage[0].permute(1, 2, 0) for stage in (fine, middle, coarse)], dim=2).float()
+
+    def _grid(self, boxes: Tensor, bins: int, context: float) -> Tensor:
+        rows, columns = self._bin_weights(boxes, bins, context)
+        strips = (rows.flatten(0, 1) @ self._components.mT.flatten(1)).view(len(boxes), bins * COMPONENTS, -1)
+        return F.normalize((strips @ columns.mT).flatten(1))
+
+    def _bin_weights(self, boxes: Tensor, bins: int, context: float) -> tuple[Tensor, Tensor]:
+        """For rows and for columns, box x bin x cell: the exact mean of the bilinearly interpolated map over a bin."""
+        edges = torch.addcmul(boxes[:, :2, None] * len(self._map), boxes[:, 2:, None], self._edges[bins], value=context)
+        distance = (edges[..., None] - self._cell_centres).clamp_(-1, 1)
+        weights = torch.addcmul(distance, distance, distance.abs(), value=-0.5).diff(dim=2)  # the tent's integral
+        weights /= weights.sum(3, keepdim=True) + 1e-6
+        return weights[:, 1], weights[:, 0]

@@ -1,0 +1,79 @@
+"""Collecting examples round each frame's estimate, and training new heads on them."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from trackers.runtime import Array, Runtime
+from trackers.tcnn import sampling
+from trackers.tcnn.features import Features
+from trackers.tcnn.heads import Heads
+from trackers.tcnn.settings import TCNNSettings
+
+FIRST_POSITIVES = 500
+NEGATIVE_STOCK = 5000  # offsets, drawn once, from which each frame picks its negatives
+FIRST, RECENT = -2, -1  # the sets of positives that follow the nodes' own
+
+
+class Trainer:
+    """All examples are rows of one table, so that a batch is a list of row numbers, which the host can draw."""
+
+    def __init__(
+        self, runtime: Runtime, random: np.random.Generator, features: Features, heads: Heads, settings: TCNNSettings
+    ) -> None:
+        self._runtime, self._random, self._settings = runtime, random, settings
+        self._features, self._heads = features, heads
+        sets, frames = settings.active_nodes + 2, settings.node_interval
+        split = sets * frames * settings.positives
+        rows = np.arange(split + frames * settings.negatives)
+        self._positive_rows, self._negative_rows = (
+            rows[:split].reshape(sets, frames, -1),
+            rows[split:].reshape(frames, -1),
+        )
+        self._table = runtime.zeros(len(rows), features.size)
+        self._positives, self._negatives = self._table[:split].view(sets, -1, features.size), self._table[split:]
+        self._collect = runtime.stage(self._store)
+        self._train = runtime.stage(self._fine_tune)
+
+    def train_root(self, target: Array, reach: Array) -> None:
+        """Train the first head, on the region that the features saw last."""
+        settings, random, tensor = self._settings, self._random, self._runtime.tensor
+        self._positive_offsets = sampling.positives(random, FIRST_POSITIVES)
+        self._negative_offsets = sampling.negatives(random, NEGATIVE_STOCK, settings.negative_overlap, reach)
+        negatives = sampling.negatives(random, settings.first_negatives, settings.first_negative_overlap, reach)
+        offsets = np.concatenate([self._positive_offsets, negatives])
+        examples = self._features.descriptors(sampling.placed(tensor(offsets), tensor(target)))
+        positive_rows, negative_rows = np.split(np.arange(len(examples)), [FIRST_POSITIVES])
+
+        root = self._heads.untrained(random)
+        batches = self._heads.draw_batches(random, settings.first_steps, positive_rows, negative_rows)
+        self._heads.train(root, examples, torch.from_numpy(batches).to(root.device), settings.first_rate)
+        self._heads.parameters[:] = root
+        self._positives[:] = examples[np.resize(positive_rows, self._positives.shape[1])]
+        self._negatives[:] = examples[np.resize(negative_rows, len(self._negatives))]
+        self._turn = 0
+
+    def collect(self, target: Array) -> None:
+        """Replace the oldest frame's examples with new ones round `target`."""
+        settings, turn = self._settings, self._turn
+        positives = self._positive_offsets[self._random.integers(FIRST_POSITIVES, size=settings.positives)]
+        negatives = self._negative_offsets[self._random.integers(NEGATIVE_STOCK, size=settings.negatives)]
+        rows = np.concatenate([self._positive_rows[RECENT, turn], self._negative_rows[turn]])
+        self._collect(np.concatenate([positives, negatives]), target, rows)
+        self._turn = (turn + 1) % settings.node_interval
+
+    def train_child(self, parent_slot: int, child_slot: int) -> None:
+        """Fine-tune a copy of the parent's head on the recent examples and the positives of the parent's frames."""
+        recent, inherited, first = (self._positive_rows[index].ravel() for index in (RECENT, parent_slot, FIRST))
+        positives = np.concatenate([recent, inherited, first[: round(self._settings.first_frame_share * len(first))]])
+        batches = self._heads.draw_batches(self._random, self._settings.steps, positives, self._negative_rows.ravel())
+        self._train(batches, np.array([parent_slot]), np.array([child_slot]))
+
+    def _store(self, offsets: Tensor, target: Tensor, rows: Tensor) -> None:
+        self._table.index_copy_(0, rows, self._features.descriptors(sampling.placed(offsets, target)))
+
+    def _fine_tune(self, batches: Tensor, parent: Tensor, child: Tensor) -> None:
+        head = self._heads.parameters.index_select(0, parent)
+        self._heads.train(head[0], self._table, batches, self._settings.rate)
+        self._heads.parameters.index_copy_(0, child, head)
+        self._positives.index_copy_(0, child, self._positives[RECENT:].clone())
