@@ -36,8 +36,9 @@ def test_it_follows_position_and_size(name, draw, device):
 
 def test_the_filter_finds_a_shift_smaller_than_a_cell(draw, device):
     start = Box(100, 80, 60, 60)  # a cell is 4.7 px
-    (estimate,) = follow(trackers.create("JSSC", device=device), draw, [start, start._replace(x=101.5, y=78)])
-    assert math.dist(estimate.box.centre, (131.5, 108)) < 0.6
+    tracker = trackers.create("JSSC", device=device)
+    tracker.init(draw(start), start)
+    assert math.dist(tracker.update(np.roll(draw(start), (-2, 1), (0, 1))).box.centre, (131, 108)) < 0.6
 
 
 def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_file):

@@ -10,6 +10,7 @@ from trackers.wsjssc.settings import FilterSettings
 @dataclass(frozen=True, kw_only=True)
 class PlusSettings(FilterSettings, NetworkSettings):
     backbone: Literal["dinov2"] = "dinov2"
+    learning_rate: Fraction = 0.015  # of the filter
     reuse_pyramid: bool = False  # the box moves and changes shape after the filter's detection
 
     # The object map
@@ -41,7 +42,8 @@ class PlusSettings(FilterSettings, NetworkSettings):
 
     # Losing the target. Confidence is the map's mean over the box, as a share of its usual value.
     lost_below: Fraction = 0.3
+    found_above: Fraction = 0.4  # once it is lost
+    found_far_above: Fraction = 0.7  # away from where it was lost
     learn_above: Fraction = 0.5
     reliable_above: Fraction = 0.85  # for the slow memory
-    found_above: Fraction = 0.7  # for a far place, which must be more convincing than a near one
     patience: Count = 5  # lost frames before the search goes farther afield

@@ -44,11 +44,12 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         self._frame += 1
         found = self.filter.detect(frame, self.box)
         point, confidence = self._search_near(frame, found)
-        if confidence < settings.lost_below and self._frames_lost >= settings.patience:
+        needed = settings.found_above if self._frames_lost else settings.lost_below
+        if confidence < needed and self._frames_lost >= settings.patience:
             point, confidence = self._search_far(frame) or (point, confidence)
-        if confidence < settings.lost_below:
+        if confidence < needed:
             self._frames_lost += 1
-            return Estimate(self.box, confidence, lost=True, corners=self.shape.corners())
+            return Estimate(self.box, min(confidence, 1.0), lost=True, corners=self.shape.corners())
         self._frames_lost = 0
 
         box, peak = self._place(frame, found, point)
@@ -73,7 +74,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         area = region.scaled(1 + WIDENING * self._frames_lost).intersection(self.bounds)
         view = self.object_map.look(frame, region.moved_to(area.at(*search.scattered(self._frame))))
         confidences = view.box_means(self.box) / self._usual_belief
-        if confidences.max() <= max(self.settings.found_above, self.settings.lost_below):
+        if confidences.max() <= self.settings.found_far_above:
             return None
         self.view = view
         return search.best_place(view, confidences, confidences)

@@ -28,7 +28,6 @@ class TCNNSettings(NetworkSettings):
     second_look: bool = True  # 64 more candidates, close round the best one
     momentum: Fraction = 0.4  # the search is centred this share of the recent velocity ahead
     lost_below: Fraction = 0.15  # under this score the target counts as lost, and the box keeps its size
-    learn_when_lost: bool = False
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers

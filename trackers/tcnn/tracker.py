@@ -65,11 +65,13 @@ class TCNN(BaseTracker[TCNNSettings]):
         self._frame += 1
         vote = self._vote(frame)
         self._voters, self._weights = self.tree.active, vote.weights
-        confidence = min(float(vote.weights @ vote.scores), 1.0)
-        lost = confidence < self.settings.lost_below
-        self._move(vote, lost)
-        self._learn(vote, lost)
-        return Estimate(self._reported, confidence, lost)
+        weak = vote.weights @ vote.scores < self.settings.lost_below
+        # A node that was born while the target was hidden scores the occluder highly, but its reliability is low.
+        reliabilities = self.tree.reliabilities()
+        confidence = min(float(vote.weights @ (vote.scores * reliabilities) / (reliabilities.max() + 1e-12)), 1.0)
+        self._move(vote, weak)
+        self._learn(vote, weak)
+        return Estimate(self._reported, confidence, lost=confidence < self.settings.lost_below)
 
     def _vote(self, frame: Frame) -> Vote:
         settings = self.settings
@@ -99,8 +101,8 @@ class TCNN(BaseTracker[TCNNSettings]):
         boxes = boxes[best]
         return torch.cat([boxes.mean(0), self.regression.corrected(boxes).mean(0), scores[:, best].mean(1), weights])
 
-    def _move(self, vote: Vote, lost: bool) -> None:
-        if lost:  # so weak a vote says nothing about size
+    def _move(self, vote: Vote, weak: bool) -> None:
+        if weak:  # such a vote says nothing about size
             self.box = self.confined(self.box.moved_to(vote.state.centre))
             self._reported = self._reported.moved_to(self.box.centre)
         else:
@@ -110,12 +112,11 @@ class TCNN(BaseTracker[TCNNSettings]):
             )
             self._reported = self.confined(vote.corrected)
 
-    def _learn(self, vote: Vote, lost: bool) -> None:
+    def _learn(self, vote: Vote, weak: bool) -> None:
         self.tree.log(vote.scores)
         target = as_row(self.box.within(vote.region))
-        if not lost or self.settings.learn_when_lost:
-            self.trainer.collect(target)
-        if not lost and self.settings.regression_rate and self._frame % REFIT_INTERVAL == 0:
+        self.trainer.collect(target)
+        if not weak and self.settings.regression_rate and self._frame % REFIT_INTERVAL == 0:
             self.regression.refit(target)
         if self._frame % self.settings.node_interval == 0:
             parent, child = self.tree.grow(self._frame, self._reported)

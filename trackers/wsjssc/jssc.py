@@ -7,7 +7,7 @@ from trackers.interface import Estimate, Frame
 from trackers.wsjssc.filter import Detection, ScaleSpaceFilter
 from trackers.wsjssc.settings import JSSCSettings
 
-USUAL_RATE, USUAL_RATE_WHILE_LOST = 0.1, 0.01
+USUAL_RATE, USUAL_RATE_WHILE_LOST = 0.2, 0.03
 
 SettingsT = TypeVar("SettingsT", bound=JSSCSettings)
 

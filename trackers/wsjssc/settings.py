@@ -16,14 +16,14 @@ class FilterSettings(Settings):
     scale_sigma: Positive = 2.0  # of the labels, in levels
     kernel_sigma: Annotated[float, Between(0.05, 5)] = 0.5  # Eq. 9
     regularisation: Annotated[float, Between(1e-4, 100)] = 0.01  # λ of Eq. 4
-    learning_rate: Fraction = 0.015  # each frame's share in the model
+    learning_rate: Fraction = 0.02  # each frame's share in the model
     reuse_pyramid: bool = True  # learn from the detection's pyramid, shifted, in place of a fresh one
 
 
 @dataclass(frozen=True, kw_only=True)
 class JSSCSettings(FilterSettings):
     momentum: Fraction = 0.5  # the window is centred this share of the recent velocity ahead
-    lost_below: Fraction = 0.55  # the target counts as lost when the peak falls under this share of its usual height...
+    lost_below: Fraction = 0.5  # the target counts as lost when the peak falls under this share of its usual height...
     found_above: Fraction = 0.7  # ...until it is back at this share
 
 
@@ -36,8 +36,9 @@ class WSJSSCSettings(JSSCSettings, NetworkSettings):
     salient_positions: Annotated[int, Between(1, 1000)] = 50  # the salient point is the median of this many
     distractor_below: Fraction = 0.25  # the threshold on Eq. 3
     activation_floor: Fraction = 0.5  # Eq. 3 counts what is this far above the map's mean, towards its peak; 0: above 0
-    doubt_below: Fraction = 0.75  # the network runs when the peak is under this share of its usual height...
+    doubt_below: Fraction = 0.6  # the network runs when the peak is under this share of its usual height...
     vote_interval: Count = 15  # ...and at least once in this many frames
+    weak_below: Fraction = 0.19  # under this peak, a trusted class's clear map outranks the filter
 
 
 WSJSSC_REFERENCE = WSJSSCSettings(
@@ -45,6 +46,7 @@ WSJSSC_REFERENCE = WSJSSCSettings(
     first_classes="patch",
     activation_floor=0.0,
     vote_interval=1,
+    weak_below=0.0,
     momentum=0.0,
     lost_below=0.0,
     reuse_pyramid=False,

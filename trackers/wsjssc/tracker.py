@@ -1,6 +1,6 @@
 """WSJSSC: JSSC, checked by top-down reasoning about the target's class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from trackers.wsjssc.filter import Detection
 from trackers.wsjssc.jssc import JSSC
 from trackers.wsjssc.semantics import ActivationMaps, Semantics
 from trackers.wsjssc.settings import WSJSSCSettings
+
+TRUSTED_RECORD = 0.6  # the share of polls in which a trusted class won a vote
+CLEAR_SHARE = 0.7  # Eq. 3 for a map that leaves no doubt
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         super()._start(frame)
         self.semantics.start(frame, self.box)
         self.votes = np.ones(self.settings.classes, int)
+        self._polls = 1
         self._reasoning: Reasoning | None = None
         self._frames_since_vote = 0
 
@@ -38,21 +42,35 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         return self._accept(frame, self._reasoning.best if self._reasoning else found)
 
     def _is_worth_reasoning(self, found: Detection) -> bool:
-        """A firm peak seldom loses to a re-detection, so the network can wait until a vote is due."""
+        """A firm peak is not overruled, so the network can wait until a vote is due."""
         self._frames_since_vote += 1
-        doubtful = found.peak < self.settings.doubt_below * self.usual_peak
-        return doubtful or self._frames_since_vote >= self.settings.vote_interval
+        due = self._frames_since_vote >= self.settings.vote_interval
+        return due or self._is_doubtful(found) or self._is_outranked(found)
+
+    def _is_doubtful(self, found: Detection) -> bool:
+        return found.peak < self.settings.doubt_below * self.usual_peak
+
+    def _is_outranked(self, found: Detection) -> bool:
+        """Whether the peak is too weak to mean much, while the leading class has a good record."""
+        return bool(found.peak < self.settings.weak_below and self.votes.max() > TRUSTED_RECORD * self._polls)
 
     def _reason(self, frame: Frame, found: Detection) -> Reasoning:
         maps = self.semantics.activation_maps(frame, found.box)
         leader = int(self.votes.argmax())
         hinted = self.box.moved_to(maps.salient_points[leader])
-        conflict = not found.box.contains(hinted.centre)
-        redetection = None
-        if conflict and maps.share_inside(leader, hinted) >= self.settings.distractor_below:
+        share = maps.share_inside(leader, hinted)
+        best, redetection = found, None
+        if not found.box.contains(hinted.centre) and share >= self.settings.distractor_below:
             redetection = self.filter.detect(frame, hinted)
-        best = redetection if redetection and redetection.peak > found.peak else found
+            if redetection.peak > found.peak and (self._is_doubtful(found) or share >= CLEAR_SHARE):
+                best = redetection
+            # The paper leaves open what to do when the filter recognises the target in neither place.
+            agreeing = np.mean([hinted.contains(point) for point in maps.salient_points])
+            is_clear = share >= CLEAR_SHARE and agreeing > 0.6
+            if is_clear and self._is_outranked(best) and not best.box.contains(hinted.centre):
+                best = redetection = replace(redetection, box=hinted)
         self.votes += [best.box.contains(point) for point in maps.salient_points]
+        self._polls += 1
         self._frames_since_vote = 0
         return Reasoning(maps, leader, redetection, best)
 
