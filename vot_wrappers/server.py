@@ -70,6 +70,8 @@ def _answer(tracker: trackers.Tracker, request: trax.server.Request) -> tuple[tr
     frame = read_image(request.image[trax.ImageChannel.COLOR].path())
     if request.type == trax.TraxStatus.INITIALIZE:
         region, _ = request.objects[0]
+        if region.type == trax.Region.SPECIAL:  # TraX's form of a region that it cannot read
+            raise ValueError("the start box must be a rectangle or polygon of finite numbers, with no NaN")
         is_box = region.type == trax.Region.RECTANGLE
         tracker.init(frame, upright(region.bounds() if is_box else tuple(v for point in region for v in point)))
         return region, {}

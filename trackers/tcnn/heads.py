@@ -34,7 +34,13 @@ class Heads:
         self._masks = runtime.tensor(kept / (1 - settings.dropout))
 
     def untrained(self, random: np.random.Generator) -> Tensor:
-        parts = [(random.normal(0, 0.01, m * n), np.full(n, 0.1)) for m, n in self._shapes]
+        def sigma(depth: int, inputs: int) -> float:
+            # From the authors' small weights, Adam drives all units the same way, and no score ever passes 0.5.
+            return math.sqrt(2 / inputs) if depth and self._settings.optimiser == "adam" else 0.01
+
+        parts = [
+            (random.normal(0, sigma(depth, m), m * n), np.full(n, 0.1)) for depth, (m, n) in enumerate(self._shapes)
+        ]
         return self._runtime.tensor(np.concatenate([part for layer in parts for part in layer]))
 
     def scores(self, descriptors: Tensor) -> Tensor:

@@ -27,7 +27,8 @@ class TCNNSettings(NetworkSettings):
     scale_sigma: Fraction = 0.01  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     momentum: Fraction = 0.4  # the search is centred this share of the recent velocity ahead
-    lost_below: Fraction = 0.15  # under this score the target counts as lost, and the box keeps its size
+    lost_below: Fraction = 0.15  # under this confidence the target counts as lost, and the box keeps its size
+    unseen_below: Fraction = 0.03  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers
@@ -42,13 +43,13 @@ class TCNNSettings(NetworkSettings):
     rate: Annotated[float, Between(0, 0.1)] = 1e-3
     positives: Annotated[int, Between(1, 1000)] = 20  # a frame
     negatives: Annotated[int, Between(1, 1000)] = 60  # a frame
-    negative_overlap: Overlap = 0.15
-    first_frame_share: Fraction = 0.3  # first-frame positives in an update, for each new one
+    negative_overlap: Overlap = 0.2
+    first_frame_share: Fraction = 1.0  # first-frame positives in an update, for each new one
 
     # Box regression
     ridge: Positive = 0.003  # λ for each example
     regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
-    regression_feedback: Fraction = 0.35  # the correction's share in the state; 0 moves the reported box only
+    regression_feedback: Fraction = 0.25  # the correction's share in the state; 0 moves the reported box only
 
 
 TCNN_REFERENCE = TCNNSettings(
@@ -61,6 +62,7 @@ TCNN_REFERENCE = TCNNSettings(
     second_look=False,
     momentum=0.0,
     lost_below=0.0,
+    unseen_below=0.0,
     hidden=512,
     optimiser="sgd",
     dropout=0.0,

@@ -65,13 +65,15 @@ class TCNN(BaseTracker[TCNNSettings]):
         self._frame += 1
         vote = self._vote(frame)
         self._voters, self._weights = self.tree.active, vote.weights
-        weak = vote.weights @ vote.scores < self.settings.lost_below
         # A node that was born while the target was hidden scores the occluder highly, but its reliability is low.
         reliabilities = self.tree.reliabilities()
         confidence = min(float(vote.weights @ (vote.scores * reliabilities) / (reliabilities.max() + 1e-12)), 1.0)
-        self._move(vote, weak)
-        self._learn(vote, weak)
-        return Estimate(self._reported, confidence, lost=confidence < self.settings.lost_below)
+        lost = confidence < self.settings.lost_below
+        if vote.weights @ vote.scores >= self.settings.unseen_below:
+            self._move(vote, lost)
+            self._collect(vote, lost)
+        self._grow(vote)
+        return Estimate(self._reported, confidence, lost)
 
     def _vote(self, frame: Frame) -> Vote:
         settings = self.settings
@@ -101,8 +103,8 @@ class TCNN(BaseTracker[TCNNSettings]):
         boxes = boxes[best]
         return torch.cat([boxes.mean(0), self.regression.corrected(boxes).mean(0), scores[:, best].mean(1), weights])
 
-    def _move(self, vote: Vote, weak: bool) -> None:
-        if weak:  # such a vote says nothing about size
+    def _move(self, vote: Vote, lost: bool) -> None:
+        if lost:  # so weak a vote says nothing about size
             self.box = self.confined(self.box.moved_to(vote.state.centre))
             self._reported = self._reported.moved_to(self.box.centre)
         else:
@@ -112,12 +114,14 @@ class TCNN(BaseTracker[TCNNSettings]):
             )
             self._reported = self.confined(vote.corrected)
 
-    def _learn(self, vote: Vote, weak: bool) -> None:
-        self.tree.log(vote.scores)
+    def _collect(self, vote: Vote, lost: bool) -> None:
         target = as_row(self.box.within(vote.region))
         self.trainer.collect(target)
-        if not weak and self.settings.regression_rate and self._frame % REFIT_INTERVAL == 0:
+        if not lost and self.settings.regression_rate and self._frame % REFIT_INTERVAL == 0:
             self.regression.refit(target)
+
+    def _grow(self, vote: Vote) -> None:
+        self.tree.log(vote.scores)
         if self._frame % self.settings.node_interval == 0:
             parent, child = self.tree.grow(self._frame, self._reported)
             self.trainer.train_child(parent.slot, child.slot)

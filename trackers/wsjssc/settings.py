@@ -23,8 +23,7 @@ class FilterSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class JSSCSettings(FilterSettings):
     momentum: Fraction = 0.5  # the window is centred this share of the recent velocity ahead
-    lost_below: Fraction = 0.5  # the target counts as lost when the peak falls under this share of its usual height...
-    found_above: Fraction = 0.7  # ...until it is back at this share
+    lost_below: Fraction = 0.2  # the box's correlation with its recent content, under which the target is lost
 
 
 @dataclass(frozen=True, kw_only=True)

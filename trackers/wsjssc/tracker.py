@@ -11,6 +11,7 @@ from trackers.wsjssc.jssc import JSSC
 from trackers.wsjssc.semantics import ActivationMaps, Semantics
 from trackers.wsjssc.settings import WSJSSCSettings
 
+USUAL_RATE = 0.15
 TRUSTED_RECORD = 0.6  # the share of polls in which a trusted class won a vote
 CLEAR_SHARE = 0.7  # Eq. 3 for a map that leaves no doubt
 
@@ -33,13 +34,16 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         self.semantics.start(frame, self.box)
         self.votes = np.ones(self.settings.classes, int)
         self._polls = 1
+        self._usual_peak = 0.0
         self._reasoning: Reasoning | None = None
         self._frames_since_vote = 0
 
     def _track(self, frame: Frame) -> Estimate:
         found = self._detect(frame)
         self._reasoning = self._reason(frame, found) if self._is_worth_reasoning(found) else None
-        return self._accept(frame, self._reasoning.best if self._reasoning else found)
+        best = self._reasoning.best if self._reasoning else found
+        self._usual_peak += USUAL_RATE * (best.peak - self._usual_peak) if self._usual_peak else best.peak
+        return self._accept(frame, best)
 
     def _is_worth_reasoning(self, found: Detection) -> bool:
         """A firm peak is not overruled, so the network can wait until a vote is due."""
@@ -48,7 +52,7 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         return due or self._is_doubtful(found) or self._is_outranked(found)
 
     def _is_doubtful(self, found: Detection) -> bool:
-        return found.peak < self.settings.doubt_below * self.usual_peak
+        return found.peak < self.settings.doubt_below * self._usual_peak
 
     def _is_outranked(self, found: Detection) -> bool:
         """Whether the peak is too weak to mean much, while the leading class has a good record."""
