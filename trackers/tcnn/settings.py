@@ -23,8 +23,8 @@ class TCNNSettings(NetworkSettings):
     padding: Annotated[float, Between(1, 10)] = 2.5  # the search region is the box plus this many times √(wh)
     input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 160  # the search region, in pixels
     candidates: Annotated[int, Between(5, 4096)] = 160
-    shift_sigma: Positive = 0.5  # of the candidates, in mean sides
-    scale_sigma: Fraction = 0.01  # of the logarithm of their size
+    shift_sigma: Positive = 0.55  # of the candidates, in mean sides
+    scale_sigma: Fraction = 0.02  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     momentum: Fraction = 0.4  # the search is centred this share of the recent velocity ahead
     lost_below: Fraction = 0.15  # under this confidence the target counts as lost, and the box keeps its size
@@ -33,7 +33,7 @@ class TCNNSettings(NetworkSettings):
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers
     optimiser: Literal["adam", "sgd"] = "adam"
-    dropout: Annotated[float, Between(0, 0.9)] = 0.3  # on a head's input
+    dropout: Annotated[float, Between(0, 0.9)] = 0.75  # on a head's input
     mining_pool: Annotated[int, Between(96, 10_000)] = 256  # a batch's negatives are the hardest of this many
     first_steps: Count = 30
     first_rate: Annotated[float, Between(0, 0.1)] = 1e-3
@@ -49,7 +49,7 @@ class TCNNSettings(NetworkSettings):
     # Box regression
     ridge: Positive = 0.003  # λ for each example
     regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
-    regression_feedback: Fraction = 0.25  # the correction's share in the state; 0 moves the reported box only
+    regression_feedback: Fraction = 0.4  # the correction's share in the state; 0 moves the reported box only
 
 
 TCNN_REFERENCE = TCNNSettings(
