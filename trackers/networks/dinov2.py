@@ -61,7 +61,7 @@ class _Block(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         query, key, value = self.qkv(self.attention_norm(tokens)).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
         attended = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        tokens = tokens + self.projection(attended)
+        tokens = torch.add(tokens, self.projection(attended))
         return tokens.add_(self.mlp(tokens))
 
 

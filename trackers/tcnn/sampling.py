@@ -47,7 +47,7 @@ def gaussian(random: np.random.Generator, count: int, shift: Array | float, scal
 
 def reach(box: Box, region: Box) -> Array:
     """The largest offsets along x and y that leave most of a box inside the region."""
-    return np.array([region.w / box.w, region.h / box.h]) / 2 - 0.25
+    return np.array([region.w / box.w / 2 - 0.25, region.h / box.h / 2 - 0.25])
 
 
 def candidates(random: np.random.Generator, count: int, box: Box, region: Box, shift: float, scale: float) -> Array:

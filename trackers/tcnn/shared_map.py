@@ -19,7 +19,7 @@ COMPONENTS = 16  # principal components, for the parts that keep their place in 
 
 # A descriptor is mostly one mean, which survives blur and deformation, and a little of a grid.
 CORE = 0.9  # the mean is over the middle of the box, for each cell already sees far round itself
-GRID, GRID_ENERGY = 3, 0.05
+GRID, GRID_ENERGY = 3, 0.1
 NORM = 10.0
 LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.5
 

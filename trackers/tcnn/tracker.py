@@ -95,11 +95,13 @@ class TCNN(BaseTracker[TCNNSettings]):
         boxes = placed(wide, target)
         scores = self.heads.scores(self.features.descriptors(boxes))
         weights = node_weights(scores, reliabilities, equal=self.settings.weighting == "equal")
+        totals = weights @ scores * (wide[:, :2].square().sum(1) * -self.settings.distance_penalty).exp()
         if self.settings.second_look:
-            winner = boxes[(weights @ scores).argmax(0, keepdim=True)][0]
+            winner = boxes[totals.argmax(0, keepdim=True)][0]
             boxes = placed(close, torch.cat([winner[:2], target[2:]]))
             scores = self.heads.scores(self.features.descriptors(boxes))
-        best = (weights @ scores).topk(BEST).indices
+            totals = weights @ scores
+        best = totals.topk(BEST).indices
         boxes = boxes[best]
         return torch.cat([boxes.mean(0), self.regression.corrected(boxes).mean(0), scores[:, best].mean(1), weights])
 
