@@ -1,5 +1,6 @@
 """One code path for CPU and CUDA: a tracker writes its steps as functions of tensors, and runs them as stages."""
 
+import gc
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -92,13 +93,25 @@ class _GraphStage(Generic[Result]):
 
     def _record(self) -> torch.cuda.CUDAGraph:
         graph = torch.cuda.CUDAGraph()
-        with _RECORDING:
+        with _RECORDING, _collector_paused():
             graph.capture_begin(capture_error_mode="thread_local")
             try:
                 self._run()
             finally:
                 graph.capture_end()
         return graph
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Collecting an old tracker would free its graphs, which CUDA forbids during a recording."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _usable_device(name: str) -> torch.device:

@@ -78,4 +78,6 @@ def _read(path: Path) -> State:
 def _prepared(network: Network, device: torch.device) -> Network:
     dtype = torch.float16 if device.type == "cuda" else torch.float32
     network.requires_grad_(False).eval().to(device=device, dtype=dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if device.type == "cuda":
+        torch.cuda.current_stream(device).synchronize()  # other trackers will use it from their own streams
     return network

@@ -37,6 +37,7 @@ class WSJSSCSettings(JSSCSettings, NetworkSettings):
     activation_floor: Fraction = 0.5  # Eq. 3 counts what is this far above the map's mean, towards its peak; 0: above 0
     doubt_below: Fraction = 0.6  # the network runs when the peak is under this share of its usual height...
     vote_interval: Count = 15  # ...and at least once in this many frames
+    overrule_above: Fraction = 0.7  # Eq. 3 for a clear map, whose re-detection may beat a peak that is not in doubt
     weak_below: Fraction = 0.19  # under this peak, a trusted class's clear map outranks the filter
 
 
@@ -45,6 +46,7 @@ WSJSSC_REFERENCE = WSJSSCSettings(
     first_classes="patch",
     activation_floor=0.0,
     vote_interval=1,
+    overrule_above=0.0,
     weak_below=0.0,
     momentum=0.0,
     lost_below=0.0,

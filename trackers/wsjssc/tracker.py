@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trackers.explanations import TopDownExplanation
+from trackers.geometry import Box
 from trackers.interface import Estimate, Frame
 from trackers.wsjssc.filter import Detection
 from trackers.wsjssc.jssc import JSSC
@@ -13,7 +14,7 @@ from trackers.wsjssc.settings import WSJSSCSettings
 
 USUAL_RATE = 0.15
 TRUSTED_RECORD = 0.6  # the share of polls in which a trusted class won a vote
-CLEAR_SHARE = 0.7  # Eq. 3 for a map that leaves no doubt
+AGREEING_CLASSES = 0.6
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,10 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         best, redetection = found, None
         if not found.box.contains(hinted.centre) and share >= self.settings.distractor_below:
             redetection = self.filter.detect(frame, hinted)
-            if redetection.peak > found.peak and (self._is_doubtful(found) or share >= CLEAR_SHARE):
+            is_clear = share >= self.settings.overrule_above
+            if redetection.peak > found.peak and (is_clear or self._is_doubtful(found)):
                 best = redetection
-            # The paper leaves open what to do when the filter recognises the target in neither place.
-            agreeing = np.mean([hinted.contains(point) for point in maps.salient_points])
-            is_clear = share >= CLEAR_SHARE and agreeing > 0.6
-            if is_clear and self._is_outranked(best) and not best.box.contains(hinted.centre):
+            if is_clear and self._is_outranked(best) and _points_away(maps, hinted, best.box):
                 best = redetection = replace(redetection, box=hinted)
         self.votes += [best.box.contains(point) for point in maps.salient_points]
         self._polls += 1
@@ -92,3 +91,9 @@ class WSJSSC(JSSC[WSJSSCSettings]):
             reasoning.redetection.box if reasoning.redetection else None,
             redetection_won=reasoning.best is reasoning.redetection,
         )
+
+
+def _points_away(maps: ActivationMaps, hinted: Box, box: Box) -> bool:
+    """Whether most classes see the target in `hinted`, and `box` misses that place."""
+    agreeing = sum(hinted.contains(point) for point in maps.salient_points) / len(maps.salient_points)
+    return agreeing > AGREEING_CLASSES and not box.contains(hinted.centre)
