@@ -28,7 +28,7 @@ def dual_coefficients(kernel: Tensor, labels: Tensor, regularisation: float) -> 
     system = torch.cat([kernel, labels[:, None]], dim=1)
     system.diagonal(dim1=0, dim2=1).add_(regularisation)
     for level in range(len(labels)):
-        pivot_row = system[level] / system[level, level].real
+        pivot_row = system[level] * system[level, level].real.reciprocal()
         system = torch.addcmul(system, system[:, level, None], pivot_row, value=-1)
         system[level] = pivot_row
     return system[:, -1]
@@ -42,5 +42,5 @@ def response(kernel: Tensor, alpha: Tensor) -> Tensor:
 
 def _energy(spectrum: Tensor) -> Tensor:
     """Each level's sum over the full spectrum, in which all columns but the first and last stand twice."""
-    columns = torch.view_as_real(spectrum).square().sum((1, 2)).sum(-1)
-    return columns.sum(-1) + columns[:, 1:-1].sum(-1)
+    columns = torch.view_as_real(spectrum).flatten(3).square().sum((1, 2))  # real and imaginary parts in turn
+    return columns.sum(-1) + columns[:, 2:-2].sum(-1)
