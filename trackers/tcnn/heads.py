@@ -34,13 +34,8 @@ class Heads:
         self._masks = runtime.tensor(kept / (1 - settings.dropout))
 
     def untrained(self, random: np.random.Generator) -> Tensor:
-        def sigma(depth: int, inputs: int) -> float:
-            # From the authors' small weights, Adam drives all units the same way, and no score ever passes 0.5.
-            return math.sqrt(2 / inputs) if depth and self._settings.optimiser == "adam" else 0.01
-
-        parts = [
-            (random.normal(0, sigma(depth, m), m * n), np.full(n, 0.1)) for depth, (m, n) in enumerate(self._shapes)
-        ]
+        # From such small weights the scores level off near 0.5 on the target. Sharper heads fail more often.
+        parts = [(random.normal(0, 0.01, m * n), np.full(n, 0.1)) for m, n in self._shapes]
         return self._runtime.tensor(np.concatenate([part for layer in parts for part in layer]))
 
     def scores(self, descriptors: Tensor) -> Tensor:

@@ -22,35 +22,35 @@ class TCNNSettings(NetworkSettings):
     features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
     padding: Annotated[float, Between(1, 10)] = 2.5  # the search region is the box plus this many times √(wh)
     input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 160  # the search region, in pixels
-    candidates: Annotated[int, Between(5, 4096)] = 160
+    candidates: Annotated[int, Between(5, 4096)] = 192
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     distance_penalty: Fraction = 0.15  # a wide candidate's score is cut by exp(-this x its squared offset)
     momentum: Fraction = 0.5  # the search is centred this share of the recent velocity ahead
     lost_below: Fraction = 0.15  # under this confidence the target counts as lost, and the box keeps its size
-    unseen_below: Fraction = 0.03  # if no box scores this much, the box stays, and no examples are collected
+    unseen_below: Fraction = 0.025  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers
     optimiser: Literal["adam", "sgd"] = "adam"
-    dropout: Annotated[float, Between(0, 0.9)] = 0.5  # on a head's input
+    dropout: Annotated[float, Between(0, 0.9)] = 0.3  # on a head's input
     mining_pool: Annotated[int, Between(96, 10_000)] = 256  # a batch's negatives are the hardest of this many
-    first_steps: Count = 30
+    first_steps: Count = 50
     first_rate: Annotated[float, Between(0, 0.1)] = 1e-3
     first_negatives: Count = 2000
     first_negative_overlap: Overlap = 0.3
     steps: Count = 10
     rate: Annotated[float, Between(0, 0.1)] = 1e-3
     positives: Annotated[int, Between(1, 1000)] = 25  # a frame
-    negatives: Annotated[int, Between(1, 1000)] = 80  # a frame
+    negatives: Annotated[int, Between(1, 1000)] = 100  # a frame
     negative_overlap: Overlap = 0.2
-    first_frame_share: Fraction = 0.5  # first-frame positives in an update, for each new one
+    first_frame_share: Fraction = 0.3  # first-frame positives in an update, for each new one
 
     # Box regression
     ridge: Positive = 0.003  # λ for each example
     regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
-    regression_feedback: Fraction = 0.4  # the correction's share in the state; 0 moves the reported box only
+    regression_feedback: Fraction = 0.45  # the correction's share in the state; 0 moves the reported box only
 
 
 TCNN_REFERENCE = TCNNSettings(
@@ -69,7 +69,6 @@ TCNN_REFERENCE = TCNNSettings(
     optimiser="sgd",
     dropout=0.0,
     mining_pool=1024,
-    first_steps=50,
     first_negatives=5000,
     first_negative_overlap=0.5,
     rate=3e-3,

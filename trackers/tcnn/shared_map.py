@@ -13,12 +13,11 @@ from trackers.tcnn.settings import TCNNSettings
 
 STRIDE = 8
 STAGE_WIDTHS = (64, 128, 256)
-STAGE_ENERGIES = (0.5, 1.0, 1.0)
+STAGE_ENERGIES = (0.25, 1.0, 1.0)
 CHANNELS = sum(STAGE_WIDTHS)
 COMPONENTS = 16  # principal components, for the parts that keep their place in the box
 
 # A descriptor is mostly one mean, which survives blur and deformation, and a little of a grid.
-CORE = 0.9  # the mean is over the middle of the box, for each cell already sees far round itself
 GRID, GRID_ENERGY = 3, 0.1
 NORM = 10.0
 LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.5
@@ -59,7 +58,7 @@ class SharedMap:
         torch.matmul(self._map - self._mean, self._basis, out=self._components)
 
     def descriptors(self, boxes: Tensor) -> Tensor:
-        rows, columns = self._bin_weights(boxes, 1, CORE)
+        rows, columns = self._bin_weights(boxes, 1, 1.0)
         mean = F.normalize((rows.mT * columns).flatten(1) @ self._map.flatten(0, 1))
         grid = self._grid(boxes, GRID, 1.0)
         return torch.cat([mean * (NORM * math.sqrt(1 - GRID_ENERGY)), grid * (NORM * math.sqrt(GRID_ENERGY))], dim=1)
