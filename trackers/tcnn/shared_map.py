@@ -43,7 +43,8 @@ class SharedMap:
 
     def start(self, patch: Tensor) -> None:
         """Balance the stages, and find the principal components of the target and its near surroundings."""
-        columns = self._hypercolumns(patch).flatten(0, 1)
+        hypercolumns = self._hypercolumns(patch)
+        columns = hypercolumns.flatten(0, 1)
         stages = zip(self._gain.split(STAGE_WIDTHS), columns.split(STAGE_WIDTHS, 1), STAGE_ENERGIES, strict=True)
         for gain, stage, energy in stages:
             gain.copy_((energy / (stage.var(0).sum() + 1e-6)).sqrt())
@@ -51,11 +52,10 @@ class SharedMap:
         centred = columns * self._gain - self._mean
         basis = torch.linalg.eigh(((centred * self._focus).T @ centred).cpu()).eigenvectors[:, -COMPONENTS:]
         self._basis.copy_(basis * basis.gather(0, basis.abs().argmax(0, keepdim=True)).sign())  # the same sign anywhere
-        self.look(patch)
+        self._keep(hypercolumns)
 
     def look(self, patch: Tensor) -> None:
-        torch.mul(self._hypercolumns(patch), self._gain, out=self._map)
-        torch.matmul(self._map - self._mean, self._basis, out=self._components)
+        self._keep(self._hypercolumns(patch))
 
     def descriptors(self, boxes: Tensor) -> Tensor:
         rows, columns = self._bin_weights(boxes, 1, 1.0)
@@ -65,6 +65,10 @@ class SharedMap:
 
     def layouts(self, boxes: Tensor) -> Tensor:
         return self._grid(boxes, LAYOUT_GRID, LAYOUT_CONTEXT)
+
+    def _keep(self, hypercolumns: Tensor) -> None:
+        torch.mul(hypercolumns, self._gain, out=self._map)
+        torch.matmul(self._map - self._mean, self._basis, out=self._components)
 
     def _hypercolumns(self, patch: Tensor) -> Tensor:
         """The three stages on the second one's cells, as rows x columns x channels."""

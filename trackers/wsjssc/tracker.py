@@ -47,7 +47,7 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         return self._accept(frame, best)
 
     def _is_worth_reasoning(self, found: Detection) -> bool:
-        """A firm peak is not overruled, so the network can wait until a vote is due."""
+        """A firm peak is seldom overruled, so the network can wait until a vote is due."""
         self._frames_since_vote += 1
         due = self._frames_since_vote >= self.settings.vote_interval
         return due or self._is_doubtful(found) or self._is_outranked(found)
