@@ -7,6 +7,7 @@ import torch
 import torchvision
 
 import trackers
+from trackers.networks import int8
 from trackers.networks.classifiers import GoogLeNet, ResNet18
 from trackers.networks.dinov2 import DINOv2
 from trackers.networks.loading import IMAGENET_MEAN, IMAGENET_STD
@@ -50,3 +51,33 @@ def test_dinov2_matches_timm():
     network = DINOv2(published("WSJSSC_Plus"))
     features = network(PATCHES[0], network.positions_for(16))
     torch.testing.assert_close(features, model.forward_features(INPUT)[0, 1:], atol=2e-3, rtol=1e-3)
+
+
+needs_int8 = pytest.mark.skipif(not int8.is_supported(torch.device("cpu")), reason="needs an x86 CPU with AVX2")
+
+
+@needs_int8
+@pytest.mark.parametrize(("low", "high"), [(0, 5), (-2, 3), (-3, -1), (2, 2), (0, 0)])
+def test_an_int8_convolution_is_near_the_float_one(low, high):
+    random = torch.Generator().manual_seed(0)
+    convolution = torch.nn.Conv2d(32, 16, 3, stride=2, padding=1)
+    convolution.weight.normal_(generator=random)
+    inputs = torch.empty(2, 32, 9, 9).uniform_(low, high, generator=random)
+    expected = convolution(inputs)
+    assert (int8.Int8Convolution(convolution)(inputs) - expected).norm() <= 0.025 * expected.norm()
+
+
+@needs_int8
+def test_int8_sums_do_not_saturate():
+    convolution = torch.nn.Conv2d(64, 16, 3, bias=False)
+    convolution.weight.fill_(1)
+    outputs = int8.Int8Convolution(convolution)(torch.ones(1, 64, 5, 5))
+    torch.testing.assert_close(outputs, torch.full_like(outputs, 64 * 9))
+
+
+@needs_int8
+def test_resnet18_in_int8_keeps_its_features(draw):
+    patches = torch.from_numpy(draw(trackers.Box(60, 60, 90, 90))[None, :224, :224].copy())
+    exact, fast = ResNet18(published("WSJSSC")), ResNet18(published("WSJSSC"))
+    int8.convert_convolutions(fast)
+    assert 0.98 < torch.cosine_similarity(exact.last_map(patches).flatten(), fast.last_map(patches).flatten(), 0) < 1

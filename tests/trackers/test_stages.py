@@ -46,7 +46,7 @@ def replayed_stage(_, function):
 )
 def test_replaying_each_stage_gives_the_same_run(name, settings, draw, monkeypatch):
     def two_targets():
-        tracker = trackers.create(name, device="cpu", **settings)
+        tracker = trackers.create(name, device="cpu", low_precision=False, **settings)
         boxes = []
         for path in (PATH, PATH[::-1]):
             tracker.init(draw(path[0]), path[0])

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from trackers.interface import SetupError
+from trackers.networks import int8
 from trackers.settings import NetworkSettings
 from trackers.weights import SOURCES, locate
 
@@ -46,10 +47,11 @@ _LOADING = threading.Lock()
 
 def load(build: Callable[[State], NetworkT], settings: NetworkSettings, device: torch.device) -> NetworkT:
     path = locate(settings.backbone, settings.weights)
-    key = (build, path.resolve(), path.stat().st_mtime_ns, device)
+    key = (build, path.resolve(), path.stat().st_mtime_ns, device, settings.low_precision)
     with _LOADING:
         if (network := _IN_USE.get(key)) is None:
-            network = _IN_USE[key] = _prepared(_built(build, path, SOURCES[settings.backbone].title), device)
+            network = _built(build, path, SOURCES[settings.backbone].title)
+            _IN_USE[key] = _prepared(network, device, settings.low_precision)
     return network  # type: ignore[return-value]
 
 
@@ -75,9 +77,11 @@ def _read(path: Path) -> State:
     return state
 
 
-def _prepared(network: Network, device: torch.device) -> Network:
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
+def _prepared(network: Network, device: torch.device, low_precision: bool) -> Network:
+    dtype = torch.float16 if low_precision and device.type == "cuda" else torch.float32
     network.requires_grad_(False).eval().to(device=device, dtype=dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if low_precision and int8.is_supported(device):
+        int8.convert_convolutions(network)
     if device.type == "cuda":
         torch.cuda.current_stream(device).synchronize()  # other trackers will use it from their own streams
     return network
