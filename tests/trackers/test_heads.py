@@ -6,7 +6,15 @@ import torch
 import torch.nn.functional as F
 
 from trackers.runtime import Runtime
-from trackers.tcnn.heads import BATCH_NEGATIVES, BATCH_POSITIVES, MOMENTUM, WEIGHT_DECAY, Heads
+from trackers.tcnn.heads import (
+    BACKGROUND_ODDS,
+    BATCH_NEGATIVES,
+    BATCH_POSITIVES,
+    MOMENTUM,
+    TARGET_ODDS,
+    WEIGHT_DECAY,
+    Heads,
+)
 from trackers.tcnn.settings import TCNNSettings
 
 OPTIMISERS = {
@@ -20,10 +28,19 @@ def logits(heads, head, inputs):
     return ((inputs @ w1 + b1).relu() @ w2 + b2).relu() @ w3 + b3
 
 
+def squared_loss(logits, labels):
+    errors = logits[:, 0] - logits[:, 1] - torch.where(labels == 0, TARGET_ODDS, BACKGROUND_ODDS)
+    return (errors**2 * (2 - labels)).mean() / 8
+
+
+LOSSES = {"squared": squared_loss, "cross_entropy": F.cross_entropy}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
-def test_training_mines_the_hardest_negatives_and_follows_the_gradient(optimiser, device):
+def test_training_mines_the_hardest_negatives_and_follows_the_gradient(optimiser, loss, device):
     random, runtime = np.random.default_rng(0), Runtime(device)
-    heads = Heads(runtime, 12, TCNNSettings(hidden=8, dropout=0, optimiser=optimiser))
+    heads = Heads(runtime, 12, TCNNSettings(hidden=8, dropout=0, optimiser=optimiser, loss=loss, mining_pool=256))
     examples = runtime.tensor(random.normal(size=(400, 12)))
     batches = torch.from_numpy(heads.draw_batches(random, 4, np.arange(100), np.arange(100, 400))).to(device)
     head = runtime.tensor(random.normal(0, 0.3, heads.parameters.shape[1]))
@@ -34,7 +51,7 @@ def test_training_mines_the_hardest_negatives_and_follows_the_gradient(optimiser
         positives, pool = examples[batch[:BATCH_POSITIVES]], examples[batch[BATCH_POSITIVES:][:256]]
         hardest = pool[logits(heads, expected, pool).softmax(1)[:, 0].argsort()[-BATCH_NEGATIVES:]]
         reference.zero_grad()
-        F.cross_entropy(logits(heads, expected, torch.cat([positives, hardest])), labels).backward()
+        LOSSES[loss](logits(heads, expected, torch.cat([positives, hardest])), labels).backward()
         reference.step()
 
     heads.train(head, examples, batches, rate=0.01)

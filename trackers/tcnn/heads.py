@@ -19,8 +19,11 @@ BATCH = BATCH_POSITIVES + BATCH_NEGATIVES
 MOMENTUM = 0.9
 WEIGHT_DECAY = 5e-4
 DROPOUT_MASKS = 1024
+# The squared loss draws the log-odds to these, which are scores of 0.92 and 0.17. So no score saturates.
+TARGET_ODDS, BACKGROUND_ODDS = 2.4, -1.6
 
 Layers = list[tuple[Tensor, Tensor]]  # weights and biases
+Slope = Callable[[Tensor], Tensor]  # from a batch's logits to the loss's gradient at them
 
 
 class Heads:
@@ -28,15 +31,17 @@ class Heads:
         self._runtime, self._settings = runtime, settings
         self._shapes = [(inputs, settings.hidden), (settings.hidden, settings.hidden), (settings.hidden, 2)]
         self.parameters = runtime.zeros(settings.active_nodes, sum((m + 1) * n for m, n in self._shapes))
-        self._labels = runtime.tensor(np.repeat(np.eye(2), [BATCH_POSITIVES, BATCH_NEGATIVES], axis=0))
+        self._slope = (_squared_loss if settings.loss == "squared" else _cross_entropy)(runtime)
         # Picking masks from a fixed stock costs far less than drawing them, and gives every device the same run.
         kept = np.random.default_rng(0).random((DROPOUT_MASKS, inputs), np.float32) >= settings.dropout
         self._masks = runtime.tensor(kept / (1 - settings.dropout))
 
     def untrained(self, random: np.random.Generator) -> Tensor:
-        # From such small weights the scores level off near 0.5 on the target. Sharper heads fail more often.
-        parts = [(random.normal(0, 0.01, m * n), np.full(n, 0.1)) for m, n in self._shapes]
-        return self._runtime.tensor(np.concatenate([part for layer in parts for part in layer]))
+        if self._settings.loss == "squared":
+            parts = _all_units_on(random, *self._shapes[0])
+        else:
+            parts = [(random.normal(0, 0.01, shape), np.full(shape[1], 0.1)) for shape in self._shapes]
+        return self._runtime.tensor(np.concatenate([part.ravel() for layer in parts for part in layer]))
 
     def scores(self, descriptors: Tensor) -> Tensor:
         """Φ, the probability of being the target, as head x box."""
@@ -62,11 +67,12 @@ class Heads:
         gradients = self.layers(gradient)
         step = (_adam if self._settings.optimiser == "adam" else _sgd)(head, rate)
         for batch in batches:
-            positives, pool, masks = batch.split([BATCH_POSITIVES, self._settings.mining_pool, BATCH])
-            logits = _activations(layers, examples.index_select(0, pool))[-1]
-            hardest = pool[(logits[:, 0] - logits[:, 1]).topk(BATCH_NEGATIVES).indices]
-            inputs = examples.index_select(0, torch.cat([positives, hardest])) * self._masks.index_select(0, masks)
-            backpropagate(layers, inputs, self._labels, gradients)
+            positives, negatives, masks = batch.split([BATCH_POSITIVES, self._settings.mining_pool, BATCH])
+            if len(negatives) > BATCH_NEGATIVES:
+                logits = _activations(layers, examples.index_select(0, negatives))[-1]
+                negatives = negatives[(logits[:, 0] - logits[:, 1]).topk(BATCH_NEGATIVES).indices]
+            inputs = examples.index_select(0, torch.cat([positives, negatives])) * self._masks.index_select(0, masks)
+            backpropagate(layers, inputs, self._slope, gradients)
             step(gradient)
 
     def layers(self, heads: Tensor) -> Layers:
@@ -75,15 +81,28 @@ class Heads:
         return [(parts[2 * i].unflatten(-1, shape), parts[2 * i + 1]) for i, shape in enumerate(self._shapes)]
 
 
-def backpropagate(layers: Layers, inputs: Tensor, labels: Tensor, gradients: Layers) -> None:
-    """Write the gradient of the mean cross-entropy. By hand, it works in the caller's `inference_mode` too."""
+def backpropagate(layers: Layers, inputs: Tensor, slope: Slope, gradients: Layers) -> None:
+    """Write the gradient of the loss. By hand, it works in the caller's `inference_mode` too."""
     *layer_inputs, logits = _activations(layers, inputs)
-    error = (logits.softmax(1) - labels) / len(labels)
+    error = slope(logits)
     for depth in reversed(range(len(layers))):
         torch.mm(layer_inputs[depth].T, error, out=gradients[depth][0])
         torch.sum(error, 0, out=gradients[depth][1])
         if depth:
             error = (error @ layers[depth][0].T).mul_(layer_inputs[depth] > 0)
+
+
+def _all_units_on(random: np.random.Generator, inputs: int, hidden: int) -> list[tuple[Array, Array]]:
+    """A start at which every unit is active and speaks for the target, and every box scores as background.
+
+    From small random weights, a head learns only what speaks against a box, and takes any new object for the target.
+    """
+    share = 1 / math.sqrt(hidden)
+    return [
+        (random.normal(0, 0.003, (inputs, hidden)), np.full(hidden, 2.2 * share)),
+        (np.eye(hidden), np.zeros(hidden)),
+        (np.tile([0.35 * share, -0.35 * share], (hidden, 1)), np.array([-1.5, 1.5])),
+    ]
 
 
 def _activations(layers: Layers, inputs: Tensor) -> list[Tensor]:
@@ -92,6 +111,22 @@ def _activations(layers: Layers, inputs: Tensor) -> list[Tensor]:
     for weights, biases in layers[:-1]:
         values.append(torch.addmm(biases, values[-1], weights).relu_())
     return [*values, torch.addmm(layers[-1][1], values[-1], layers[-1][0])]
+
+
+def _cross_entropy(runtime: Runtime) -> Slope:
+    labels = runtime.tensor(_by_class([1, 0], [0, 1]))
+    return lambda logits: (logits.softmax(1) - labels) / BATCH
+
+
+def _squared_loss(runtime: Runtime) -> Slope:
+    """An eighth of the log-odds' mean squared error, in which a positive counts twice."""
+    goals = runtime.tensor(_by_class([TARGET_ODDS], [BACKGROUND_ODDS]))
+    gains = runtime.tensor(_by_class([2, -2], [1, -1]) / (4 * BATCH))
+    return lambda logits: (logits[:, :1] - logits[:, 1:] - goals) * gains
+
+
+def _by_class(positive: list[float], negative: list[float]) -> Array:
+    return np.repeat([positive, negative], [BATCH_POSITIVES, BATCH_NEGATIVES], axis=0)
 
 
 def _sgd(head: Tensor, rate: float) -> Callable[[Tensor], None]:

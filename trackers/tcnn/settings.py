@@ -26,34 +26,37 @@ class TCNNSettings(NetworkSettings):
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
-    distance_penalty: Fraction = 0.15  # a wide candidate's score is cut by exp(-this x its squared offset)
-    momentum: Fraction = 0.5  # the search is centred this share of the recent velocity ahead
-    lost_below: Fraction = 0.15  # under this confidence the target counts as lost, and the box keeps its size
-    unseen_below: Fraction = 0.025  # if no box scores this much, the box stays, and no examples are collected
+    distance_penalty: Fraction = 0.05  # a wide candidate's score is cut by exp(-this x its squared offset)
+    momentum: Fraction = 0.0  # the search is centred this share of the recent velocity ahead
+    lost_below: Fraction = 0.35  # under this confidence the target counts as lost, and the box keeps its size
+    unseen_below: Fraction = 0.3  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
-    hidden: Annotated[int, Between(2, 4096)] = 64  # units in each of a head's two hidden layers
-    optimiser: Literal["adam", "sgd"] = "adam"
-    dropout: Annotated[float, Between(0, 0.9)] = 0.3  # on a head's input
-    mining_pool: Annotated[int, Between(96, 10_000)] = 256  # a batch's negatives are the hardest of this many
-    first_steps: Count = 50
-    first_rate: Annotated[float, Between(0, 0.1)] = 1e-3
+    hidden: Annotated[int, Between(2, 4096)] = 32  # units in each of a head's two hidden layers
+    loss: Literal["squared", "cross_entropy"] = "squared"
+    optimiser: Literal["adam", "sgd"] = "sgd"
+    dropout: Annotated[float, Between(0, 0.9)] = 0.1  # on a head's input
+    mining_pool: Annotated[int, Between(96, 10_000)] = 96  # a batch's negatives are the hardest of this many
+    first_steps: Count = 40
+    first_rate: Annotated[float, Between(0, 0.1)] = 0.01
     first_negatives: Count = 2000
     first_negative_overlap: Overlap = 0.3
-    steps: Count = 10
-    rate: Annotated[float, Between(0, 0.1)] = 1e-3
+    steps: Count = 15
+    rate: Annotated[float, Between(0, 0.1)] = 0.01
     positives: Annotated[int, Between(1, 1000)] = 25  # a frame
     negatives: Annotated[int, Between(1, 1000)] = 100  # a frame
     negative_overlap: Overlap = 0.2
-    first_frame_share: Fraction = 0.3  # first-frame positives in an update, for each new one
+    first_frame_share: Fraction = 0.6  # first-frame positives in an update, for each new one
 
     # Box regression
     ridge: Positive = 0.003  # λ for each example
     regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
-    regression_feedback: Fraction = 0.45  # the correction's share in the state; 0 moves the reported box only
+    regression_feedback: Fraction = 0.35  # the size correction's share in the state; 0 moves the reported box only
+    size_step: Fraction = 0.025  # the most that a side changes in a frame, or an occluder would stretch the box
 
 
 TCNN_REFERENCE = TCNNSettings(
+    low_precision=False,
     features="crops",
     padding=4.0,
     input_size=304,
@@ -62,15 +65,17 @@ TCNN_REFERENCE = TCNNSettings(
     scale_sigma=0.0244,  # 1.05 to the power N(0, 0.5²)
     second_look=False,
     distance_penalty=0.0,
-    momentum=0.0,
     lost_below=0.0,
     unseen_below=0.0,
     hidden=512,
-    optimiser="sgd",
+    loss="cross_entropy",
     dropout=0.0,
     mining_pool=1024,
+    first_steps=50,
+    first_rate=1e-3,
     first_negatives=5000,
     first_negative_overlap=0.5,
+    steps=10,
     rate=3e-3,
     positives=50,
     negatives=200,
@@ -79,4 +84,5 @@ TCNN_REFERENCE = TCNNSettings(
     ridge=1.0,  # 1,000 for 1,000 examples
     regression_rate=0.0,
     regression_feedback=0.0,
+    size_step=1.0,
 )

@@ -110,11 +110,17 @@ class TCNN(BaseTracker[TCNNSettings]):
             self.box = self.confined(self.box.moved_to(vote.state.centre))
             self._reported = self._reported.moved_to(self.box.centre)
         else:
-            share = self.settings.regression_feedback
-            self.box = self.confined(
-                Box(*(a + share * (b - a) for a, b in zip(vote.state, vote.corrected, strict=True)))
+            # Regression reads the background too, so it may change the state's size but not its place.
+            w, h = (
+                self._next_side(*sides) for sides in zip(self.box[2:], vote.state[2:], vote.corrected[2:], strict=True)
             )
+            self.box = self.confined(vote.state.resized(w, h))
             self._reported = self.confined(vote.corrected)
+
+    def _next_side(self, old: float, voted: float, corrected: float) -> float:
+        change = voted - old + self.settings.regression_feedback * (corrected - voted)
+        limit = self.settings.size_step
+        return min(max(old + change, old / (1 + limit)), old * (1 + limit))
 
     def _collect(self, vote: Vote, lost: bool) -> None:
         target = as_row(self.box.within(vote.region))
