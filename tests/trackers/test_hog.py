@@ -8,7 +8,7 @@ from trackers.wsjssc.hog import HogPyramid, normalised
 
 
 def hog(image_of_size, device, scales=(1.0,), cells=8):
-    pyramid = HogPyramid(Runtime(device), cells, np.array(scales))
+    pyramid = HogPyramid(Runtime(device), cells, np.array(scales), noise_floor=1.0)
     return pyramid(torch.from_numpy(image_of_size(pyramid.patch_size)).to(device)).cpu().numpy()
 
 
@@ -16,7 +16,7 @@ def test_normalisation_matches_felzenszwalbs_definition():
     signed = np.random.default_rng(0).random((18, 5, 6)) ** 4 * 1000
     unsigned = signed[:9] + signed[9:]
     energy = (unsigned**2).sum(0)
-    features = normalised(torch.tensor(signed[None]))[0].numpy()
+    features = normalised(torch.tensor(signed[None]), noise_floor=1.0)[0].numpy()
     for y, x in np.ndindex(3, 4):
         norms = [np.sqrt(energy[y + dy : y + dy + 2, x + dx : x + dx + 2].sum()) for dy, dx in np.ndindex(2, 2)]
         cell = np.concatenate([signed[:, y + 1, x + 1], unsigned[:, y + 1, x + 1]])

@@ -10,8 +10,17 @@ from trackers.wsjssc.settings import FilterSettings
 @dataclass(frozen=True, kw_only=True)
 class PlusSettings(FilterSettings, NetworkSettings):
     backbone: Literal["dinov2"] = "dinov2"
-    learning_rate: Fraction = 0.015  # of the filter
-    reuse_pyramid: bool = False  # the box moves and changes shape after the filter's detection
+
+    # The filter, where it differs from JSSC's. Here it only refines what the map has found.
+    levels: Annotated[int, Between(1, 15)] = 5
+    scale_step: Annotated[float, Between(1, 1.2)] = 1.03
+    noise_floor: Positive = 1.0
+    spatial_sigma: Positive = 0.1
+    scale_sigma: Positive = 2.0
+    learning_rate: Fraction = 0.015
+    early_rate: Fraction = 0.0
+    averaged: Literal["kernel", "coefficients"] = "coefficients"
+    full_scale_above: Fraction = 0.0
 
     # The object map
     depth: Annotated[int, Between(1, 12)] = 10  # how many of DINOv2's blocks run

@@ -107,7 +107,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _learn(self, frame: Frame, mask: Array, confidence: float) -> None:
         settings = self.settings
-        self.filter.learn(frame, self.box, settings.learning_rate)
+        self.filter.learn(frame, self.box)
         self._usual_belief *= 1 + USUAL_RATE * (confidence - 1)
         if confidence >= settings.learn_above:
             by_box, by_mask = self.view.coverage(self.shape), mask * self.view.coverage(self.shape, LABEL_REACH)

@@ -28,13 +28,14 @@ class ScaleSpaceFilter:
         self._runtime, self._settings = runtime, settings
         levels, cells = settings.levels, settings.cells
         self._level_offsets = np.arange(levels) - (levels - 1) / 2
-        self._hog = HogPyramid(runtime, cells, settings.scale_step**self._level_offsets)
+        self._hog = HogPyramid(runtime, cells, settings.scale_step**self._level_offsets, settings.noise_floor)
         hann = np.hanning(cells + 2)[1:-1]
         self._taper = runtime.tensor(np.outer(hann, hann))
 
         frequencies = (cells, cells // 2 + 1)
         self._labels = runtime.zeros(levels, *frequencies, dtype=torch.complex64)
         self._alpha = torch.zeros_like(self._labels)
+        self._kernel = runtime.zeros(levels, levels, *frequencies, dtype=torch.complex64)
         self._template = runtime.zeros(levels, CHANNELS, *frequencies, dtype=torch.complex64)
         self._candidates = torch.zeros_like(self._template)
         self._latest: Detection | None = None  # the detection that `_candidates` belongs to
@@ -47,9 +48,10 @@ class ScaleSpaceFilter:
 
     def start(self, frame: Frame, box: Box) -> None:
         self._labels.copy_(torch.fft.rfft2(self._runtime.tensor(self._gaussian_labels(box))))
-        self._template.zero_()
-        self._alpha.zero_()
-        self.learn(frame, box, rate=1.0)
+        for mean in (self._template, self._kernel, self._alpha):
+            mean.zero_()
+        self._frames_learnt = 0
+        self._learn_patch(self._patch(frame, box.padded(self._settings.padding)), np.ones(1, np.float32))
 
     def detect(self, frame: Frame, box: Box) -> Detection:
         """Look round `box`, at its size and the neighbouring ones."""
@@ -57,14 +59,18 @@ class ScaleSpaceFilter:
         window = box.padded(settings.padding)
         response = to_numpy(self._respond(self._patch(frame, window)))
         (level, row, column), peak = refined_peak(response)
-        scale = settings.scale_step ** (level - (settings.levels - 1) / 2)
+        # A deformed target matches no level well, and the best of them is mostly chance.
+        sureness = (peak / settings.full_scale_above) ** 2 if 0 < peak < settings.full_scale_above else 1.0
+        scale = settings.scale_step ** (sureness * (level - (settings.levels - 1) / 2))
         centre = window.scaled(scale).at(column / settings.cells, row / settings.cells)
         found = Box.around(centre, box.w * scale, box.h * scale) if peak > 0 else box
         self._latest = Detection(found, peak, window, response)
         return self._latest
 
-    def learn(self, frame: Frame, box: Box, rate: float, found: Detection | None = None) -> None:
+    def learn(self, frame: Frame, box: Box, found: Detection | None = None) -> None:
         """Blend in the target at `box`. Given the detection that led there, its pyramid may serve again."""
+        self._frames_learnt += 1
+        rate = max(self._settings.learning_rate, self._settings.early_rate / (self._frames_learnt + 3))
         blend = np.array([rate], np.float32)
         if found is not None and found is self._latest and self._settings.reuse_pyramid:
             self._learn_candidates(self._recentring(found.window, box), blend)
@@ -97,10 +103,20 @@ class ScaleSpaceFilter:
         return kernel.response(similarity, self._alpha)
 
     def _blend(self, pyramid: Tensor, rate: Tensor) -> None:
-        torch.view_as_real(self._template).lerp_(torch.view_as_real(pyramid), rate)
-        similarity = kernel.kernel_spectrum(pyramid, pyramid, self._settings.kernel_sigma)
-        alpha = kernel.dual_coefficients(similarity, self._labels, self._settings.regularisation)
-        torch.view_as_real(self._alpha).lerp_(torch.view_as_real(alpha), rate)
+        settings = self._settings
+        _move_towards(self._template, pyramid, rate)
+        similarity = kernel.kernel_spectrum(pyramid, pyramid, settings.kernel_sigma)
+        if settings.averaged == "kernel":  # one blurred frame has a tiny K at high frequencies, and so a huge alpha
+            _move_towards(self._kernel, similarity, rate)
+            self._alpha.copy_(kernel.dual_coefficients(self._kernel, self._labels, settings.regularisation))
+        else:
+            _move_towards(
+                self._alpha, kernel.dual_coefficients(similarity, self._labels, settings.regularisation), rate
+            )
+
+
+def _move_towards(mean: Tensor, spectrum: Tensor, rate: Tensor) -> None:
+    torch.view_as_real(mean).lerp_(torch.view_as_real(spectrum), rate)
 
 
 def refined_peak(values: Array) -> tuple[list[float], float]:

@@ -22,7 +22,8 @@ class HogPyramid:
     That costs a fraction of resampling the image for each level, and blurs no level more than another.
     """
 
-    def __init__(self, runtime: Runtime, cells: int, scales: Array) -> None:
+    def __init__(self, runtime: Runtime, cells: int, scales: Array, noise_floor: float) -> None:
+        self._noise_floor = noise_floor
         self._blocks = math.ceil(cells * CELL * scales.max() / BLOCK)
         pixels = self._blocks * BLOCK
         self.patch_size = pixels + 2  # a gradient needs a neighbour on each side
@@ -42,7 +43,7 @@ class HogPyramid:
         levels, cells, blocks = self._shares.shape
         rows = self._shares.view(-1, blocks) @ self._block_histograms(patch).view(blocks, -1)
         histograms = rows.view(levels, cells * ORIENTATIONS, blocks) @ self._shares.mT
-        return normalised(histograms.view(levels, cells, ORIENTATIONS, cells).transpose(1, 2))
+        return normalised(histograms.view(levels, cells, ORIENTATIONS, cells).transpose(1, 2), self._noise_floor)
 
     def _block_histograms(self, patch: Tensor) -> Tensor:
         """Gradient magnitudes by block row, orientation and block column."""
@@ -59,11 +60,11 @@ class HogPyramid:
         return magnitude.new_zeros(self._blocks * ORIENTATIONS * self._blocks).scatter_add_(0, bins, magnitude)
 
 
-def normalised(signed: Tensor) -> Tensor:
+def normalised(signed: Tensor, noise_floor: float) -> Tensor:
     """From 18 orientation sums a cell to 18 signed, 9 unsigned and 4 texture channels."""
     unsigned = signed[:, :9] + signed[:, 9:]
     energy = F.pad(unsigned.square().sum(1, keepdim=True), (1, 1, 1, 1), mode="replicate")
-    block_gain = (F.avg_pool2d(energy, 2, stride=1, divisor_override=1) + 1).rsqrt_()
+    block_gain = (F.avg_pool2d(energy, 2, stride=1, divisor_override=1) + noise_floor**2).rsqrt_()
     rows, columns = signed.shape[2:]
     gains = torch.stack([block_gain[..., y : y + rows, x : x + columns] for y in (0, 1) for x in (0, 1)], dim=1)
     clipped = (torch.cat([signed, unsigned], dim=1)[:, None] * gains).clamp_(max=CLIP)

@@ -34,6 +34,6 @@ class JSSC(BaseTracker[SettingsT]):
             self.box = self.confined(self.box.moved_to(found.box.centre))
         else:
             self.box = self.confined(found.box)
-            self.filter.learn(frame, self.box, self.settings.learning_rate, found)
+            self.filter.learn(frame, self.box, found)
         self._likeness.learn(LIKENESS_RATE_WHILE_LOST if lost else LIKENESS_RATE)
         return Estimate(self.box, likeness * min(max(found.peak, 0.0), 1.0), lost)

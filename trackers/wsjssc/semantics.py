@@ -18,6 +18,7 @@ from trackers.wsjssc.settings import WSJSSCSettings
 
 STRIDE = 32
 MAP_SIZE = 56  # the upsampled maps' side
+CONSENSUS_PADDING = 3.0  # in √(wh), which gives the Gaussian round the box a sigma of about one side
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class ActivationMaps:
         rows, columns = (np.clip(a + n - cells, 0, 1) - np.clip(a - cells, 0, 1) for a, n in ((y, h), (x, w)))
         total = self.values[index].sum()
         return float(rows @ self.values[index] @ columns / total) if total > 0 else 0.0
+
+    def consensus_near(self, box: Box, votes: Array) -> Point:
+        """The centroid of all classes' activation round `box`. It is steadier than one class's salient point."""
+        weights = (votes / votes.max()) ** 4 / (self.values.max((1, 2)) + 1e-6)
+        reach = box.padded(CONSENSUS_PADDING).within(self.region)
+        places = (np.arange(MAP_SIZE) + 0.5) / MAP_SIZE
+        across, down = (np.exp(-8 * ((places - a) / n) ** 2) for a, n in zip(reach.centre, reach[2:], strict=True))
+        mass = np.einsum("c,cyx->yx", weights, self.values) ** 2 * np.outer(down, across) + 1e-12
+        return self.region.at(float(mass.sum(0) @ places / mass.sum()), float(mass.sum(1) @ places / mass.sum()))
 
     def heatmap(self, index: int) -> Heatmap:
         return Heatmap(self.region, self.values[index] / max(self.values[index].max(), 1e-9))

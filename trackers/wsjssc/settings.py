@@ -8,16 +8,20 @@ from trackers.settings import Between, Count, Fraction, NetworkSettings, Positiv
 
 @dataclass(frozen=True, kw_only=True)
 class FilterSettings(Settings):
-    levels: Annotated[int, Between(1, 15)] = 5  # S, the pyramid's height
-    scale_step: Annotated[float, Between(1, 1.2)] = 1.03  # from one level to the next
+    levels: Annotated[int, Between(1, 15)] = 3  # S, the pyramid's height
+    scale_step: Annotated[float, Between(1, 1.2)] = 1.04  # from one level to the next
     cells: Annotated[int, Between(8, 128, multiple_of=2)] = 32  # HOG cells across the window
     padding: Annotated[float, Between(0.1, 10)] = 1.5  # the window is the box plus this many times √(wh)
-    spatial_sigma: Positive = 0.1  # of the labels, in √(wh)
-    scale_sigma: Positive = 2.0  # of the labels, in levels
+    noise_floor: Positive = 500.0  # added to a HOG block's norm in quadrature, so that faint texture stays faint
+    spatial_sigma: Positive = 0.12  # of the labels, in √(wh)
+    scale_sigma: Positive = 1.5  # of the labels, in levels
     kernel_sigma: Annotated[float, Between(0.05, 5)] = 0.5  # Eq. 9
     regularisation: Annotated[float, Between(1e-4, 100)] = 0.01  # λ of Eq. 4
     learning_rate: Fraction = 0.02  # each frame's share in the model
-    reuse_pyramid: bool = True  # learn from the detection's pyramid, shifted, in place of a fresh one
+    early_rate: Fraction = 0.7  # frame n has a share of at least this over n + 3, as a young model has seen little
+    averaged: Literal["kernel", "coefficients"] = "kernel"  # which is the running mean, K or alpha of Eq. 5
+    full_scale_above: Fraction = 0.4  # under this peak, the size follows the detected level only in part
+    reuse_pyramid: bool = False  # learn from the detection's pyramid, shifted, in place of a fresh one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +41,14 @@ class WSJSSCSettings(JSSCSettings, NetworkSettings):
     activation_floor: Fraction = 0.5  # Eq. 3 counts what is this far above the map's mean, towards its peak; 0: above 0
     doubt_below: Fraction = 0.6  # the network runs when the peak is under this share of its usual height...
     vote_interval: Count = 15  # ...and at least once in this many frames
-    overrule_above: Fraction = 0.7  # Eq. 3 for a clear map, whose re-detection may beat a peak that is not in doubt
-    weak_below: Fraction = 0.19  # under this peak, a trusted class's clear map outranks the filter
+    overrule_above: Fraction = 0.6  # Eq. 3 for a clear map, whose re-detection may beat a peak that is not in doubt
+    weak_below: Fraction = 0.3  # under this peak, a trusted class's clear map draws the box to it
+    trusted_above: Fraction = 0.6  # the share of polls in which a trusted class has won a vote
 
 
 WSJSSC_REFERENCE = WSJSSCSettings(
     backbone="googlenet",
+    low_precision=False,
     first_classes="patch",
     activation_floor=0.0,
     vote_interval=1,
@@ -50,5 +56,4 @@ WSJSSC_REFERENCE = WSJSSCSettings(
     weak_below=0.0,
     momentum=0.0,
     lost_below=0.0,
-    reuse_pyramid=False,
 )

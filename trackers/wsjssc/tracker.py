@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trackers.explanations import TopDownExplanation
-from trackers.geometry import Box
 from trackers.interface import Estimate, Frame
 from trackers.wsjssc.filter import Detection
 from trackers.wsjssc.jssc import JSSC
@@ -13,8 +12,7 @@ from trackers.wsjssc.semantics import ActivationMaps, Semantics
 from trackers.wsjssc.settings import WSJSSCSettings
 
 USUAL_RATE = 0.15
-TRUSTED_RECORD = 0.6  # the share of polls in which a trusted class won a vote
-AGREEING_CLASSES = 0.6
+HOPELESS = 1 / 3  # of `weak_below`: under such a peak, the box goes all the way to the class
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,7 @@ class Reasoning:
     maps: ActivationMaps
     leader: int  # the class with the most votes
     redetection: Detection | None
+    redetection_won: bool
     best: Detection
 
 
@@ -57,7 +56,9 @@ class WSJSSC(JSSC[WSJSSCSettings]):
 
     def _is_outranked(self, found: Detection) -> bool:
         """Whether the peak is too weak to mean much, while the leading class has a good record."""
-        return bool(found.peak < self.settings.weak_below and self.votes.max() > TRUSTED_RECORD * self._polls)
+        return bool(
+            0 <= found.peak < self.settings.weak_below and self.votes.max() > self.settings.trusted_above * self._polls
+        )
 
     def _reason(self, frame: Frame, found: Detection) -> Reasoning:
         maps = self.semantics.activation_maps(frame, found.box)
@@ -65,17 +66,25 @@ class WSJSSC(JSSC[WSJSSCSettings]):
         hinted = self.box.moved_to(maps.salient_points[leader])
         share = maps.share_inside(leader, hinted)
         best, redetection = found, None
-        if not found.box.contains(hinted.centre) and share >= self.settings.distractor_below:
+        is_conflict = not found.box.contains(hinted.centre) and share >= self.settings.distractor_below
+        if is_conflict and (share >= self.settings.overrule_above or self._is_doubtful(found)):
             redetection = self.filter.detect(frame, hinted)
-            is_clear = share >= self.settings.overrule_above
-            if redetection.peak > found.peak and (is_clear or self._is_doubtful(found)):
+            if redetection.peak > found.peak:
                 best = redetection
-            if is_clear and self._is_outranked(best) and _points_away(maps, hinted, best.box):
-                best = redetection = replace(redetection, box=hinted)
         self.votes += [best.box.contains(point) for point in maps.salient_points]
         self._polls += 1
         self._frames_since_vote = 0
-        return Reasoning(maps, leader, redetection, best)
+        return Reasoning(maps, leader, redetection, best is redetection, self._drawn_to_class(best, maps, leader))
+
+    def _drawn_to_class(self, found: Detection, maps: ActivationMaps, leader: int) -> Detection:
+        """The filter knows a deformed target nowhere. So the weaker its peak, the more a clear map decides."""
+        if not self._is_outranked(found):
+            return found
+        point = maps.consensus_near(found.box, self.votes)
+        if maps.share_inside(leader, self.box.moved_to(point)) < self.settings.overrule_above:
+            return found
+        weakness = (1 - found.peak / self.settings.weak_below) / (1 - HOPELESS)
+        return replace(found, box=found.box.moved_towards(point, min(weakness, 1.0)))
 
     def _explain(self) -> TopDownExplanation:
         reasoning = self._reasoning
@@ -89,11 +98,5 @@ class WSJSSC(JSSC[WSJSSCSettings]):
             reasoning.maps.heatmap(reasoning.leader),
             reasoning.maps.salient_points[reasoning.leader],
             reasoning.redetection.box if reasoning.redetection else None,
-            redetection_won=reasoning.best is reasoning.redetection,
+            redetection_won=reasoning.redetection_won,
         )
-
-
-def _points_away(maps: ActivationMaps, hinted: Box, box: Box) -> bool:
-    """Whether most classes see the target in `hinted`, and `box` misses that place."""
-    agreeing = sum(hinted.contains(point) for point in maps.salient_points) / len(maps.salient_points)
-    return agreeing > AGREEING_CLASSES and not box.contains(hinted.centre)
