@@ -20,7 +20,9 @@ class PlusSettings(FilterSettings, NetworkSettings):
     learning_rate: Fraction = 0.015
     early_rate: Fraction = 0.0
     averaged: Literal["kernel", "coefficients"] = "coefficients"
+    level_sharpness: NonNegative = 0.0
     full_scale_above: Fraction = 0.0
+    reuse_pyramid: bool = False  # the box moves and changes shape after the filter's detection
 
     # The object map
     depth: Annotated[int, Between(1, 12)] = 10  # how many of DINOv2's blocks run

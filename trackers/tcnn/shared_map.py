@@ -19,7 +19,7 @@ CHANNELS = sum(STAGE_WIDTHS)
 COMPONENTS = 16  # principal components, for the parts that keep their place in the box
 
 # A descriptor is mostly means, which survive blur and deformation, and a little of a grid.
-MEAN_ENERGY, COLOUR_ENERGY, GRID_ENERGY = 0.72, 0.18, 0.1
+MEAN_ENERGY, COLOUR_ENERGY, GRID_ENERGY = 0.68, 0.17, 0.15
 GRID = 3
 MEAN_SIGMA = 0.25  # in box sides: a mean counts the box's corners least, for they are often background
 NORM = 10.0

@@ -59,6 +59,11 @@ class ScaleSpaceFilter:
         window = box.padded(settings.padding)
         response = to_numpy(self._respond(self._patch(frame, window)))
         (level, row, column), peak = refined_peak(response)
+        if settings.level_sharpness and peak > 0:
+            # The best of a few levels is often an outer one, where no parabola fits and the size would jump.
+            answers = response.reshape(settings.levels, -1)[:, response.argmax() % settings.cells**2]
+            weights = (answers.clip(min=0) / peak) ** settings.level_sharpness
+            level = float(np.average(np.arange(settings.levels), weights=weights))
         # A deformed target matches no level well, and the best of them is mostly chance.
         sureness = (peak / settings.full_scale_above) ** 2 if 0 < peak < settings.full_scale_above else 1.0
         scale = settings.scale_step ** (sureness * (level - (settings.levels - 1) / 2))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from trackers.settings import Between, Count, Fraction, NetworkSettings, Positive, Settings
+from trackers.settings import Between, Count, Fraction, NetworkSettings, NonNegative, Positive, Settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,9 @@ class FilterSettings(Settings):
     learning_rate: Fraction = 0.02  # each frame's share in the model
     early_rate: Fraction = 0.7  # frame n has a share of at least this over n + 3, as a young model has seen little
     averaged: Literal["kernel", "coefficients"] = "kernel"  # which is the running mean, K or alpha of Eq. 5
+    level_sharpness: NonNegative = 25.0  # the levels' mean, weighted by this power of their answers; 0 fits a parabola
     full_scale_above: Fraction = 0.4  # under this peak, the size follows the detected level only in part
-    reuse_pyramid: bool = False  # learn from the detection's pyramid, shifted, in place of a fresh one
+    reuse_pyramid: bool = True  # learn from the detection's pyramid, shifted, in place of a fresh one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,7 @@ class WSJSSCSettings(JSSCSettings, NetworkSettings):
     doubt_below: Fraction = 0.6  # the network runs when the peak is under this share of its usual height...
     vote_interval: Count = 15  # ...and at least once in this many frames
     overrule_above: Fraction = 0.6  # Eq. 3 for a clear map, whose re-detection may beat a peak that is not in doubt
-    weak_below: Fraction = 0.3  # under this peak, a trusted class's clear map draws the box to it
+    weak_below: Fraction = 0.27  # under this peak, a trusted class's clear map draws the box to it
     trusted_above: Fraction = 0.6  # the share of polls in which a trusted class has won a vote
 
 
@@ -56,4 +57,5 @@ WSJSSC_REFERENCE = WSJSSCSettings(
     weak_below=0.0,
     momentum=0.0,
     lost_below=0.0,
+    reuse_pyramid=False,
 )

@@ -56,9 +56,8 @@ class WSJSSC(JSSC[WSJSSCSettings]):
 
     def _is_outranked(self, found: Detection) -> bool:
         """Whether the peak is too weak to mean much, while the leading class has a good record."""
-        return bool(
-            0 <= found.peak < self.settings.weak_below and self.votes.max() > self.settings.trusted_above * self._polls
-        )
+        is_trusted = self.votes.max() > self.settings.trusted_above * self._polls
+        return bool(is_trusted and 0 <= found.peak < self.settings.weak_below)
 
     def _reason(self, frame: Frame, found: Detection) -> Reasoning:
         maps = self.semantics.activation_maps(frame, found.box)
