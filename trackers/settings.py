@@ -42,7 +42,7 @@ class Settings:
 class NetworkSettings(Settings):
     backbone: NetworkName
     weights: str | None = None  # a .safetensors or .pth file, in place of the download
-    low_precision: bool = True  # float16 on CUDA, and int8 convolutions on an x86 CPU
+    low_precision: bool = True  # float16 on CUDA, and int8 on an x86 CPU
 
 
 def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:

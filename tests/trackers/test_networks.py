@@ -76,8 +76,28 @@ def test_int8_sums_do_not_saturate():
 
 
 @needs_int8
+def test_an_int8_linear_layer_is_near_the_float_one_for_tokens_of_any_size():
+    random = torch.Generator().manual_seed(0)
+    linear = torch.nn.Linear(96, 48)
+    linear.weight.normal_(generator=random)
+    sizes = torch.tensor([0, 1e-3, 1, 1e3])[:, None]
+    tokens = (torch.randn(1, 4, 96, generator=random) + 2) * sizes
+    expected = linear(tokens)
+    assert ((int8.Int8Linear(linear)(tokens) - expected).norm(dim=2) <= 0.02 * expected.norm(dim=2)).all()
+
+
+@needs_int8
+def test_dinov2_in_int8_keeps_its_features(draw):
+    patch = torch.from_numpy(draw(trackers.Box(40, 40, 80, 80))[:168, :168].copy())
+    exact, fast = DINOv2(published("WSJSSC_Plus")), DINOv2(published("WSJSSC_Plus"))
+    int8.convert(fast.body)
+    positions = exact.positions_for(12)
+    assert 0.97 < torch.cosine_similarity(exact(patch, positions, 10), fast(patch, positions, 10)).mean() < 1
+
+
+@needs_int8
 def test_resnet18_in_int8_keeps_its_features(draw):
     patches = torch.from_numpy(draw(trackers.Box(60, 60, 90, 90))[None, :224, :224].copy())
     exact, fast = ResNet18(published("WSJSSC")), ResNet18(published("WSJSSC"))
-    int8.convert_convolutions(fast)
+    int8.convert(fast.body)
     assert 0.98 < torch.cosine_similarity(exact.last_map(patches).flatten(), fast.last_map(patches).flatten(), 0) < 1

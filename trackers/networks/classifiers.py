@@ -1,6 +1,5 @@
 """ImageNet classifiers that end in global average pooling and one linear layer, as Eq. 1 needs."""
 
-from abc import ABC, abstractmethod
 from itertools import pairwise
 from typing import Any
 
@@ -14,13 +13,14 @@ from trackers.networks.loading import Network, State
 CLASS_NAMES: list[str] = torchvision.models.ResNet18_Weights.IMAGENET1K_V1.meta["categories"]
 
 
-class Classifier(Network, ABC):
+class Classifier(Network):
     fc: nn.Linear
     first_cell: float  # the pixel on which the last map's first cell is centred; the others follow every 32
 
-    @abstractmethod
     def last_map(self, patches: Tensor) -> Tensor:
         """The f of Eq. 1, for BGR patches."""
+        features: Tensor = self.body(self.standardised(patches))
+        return features
 
 
 class ResNet18(Classifier):
@@ -30,21 +30,16 @@ class ResNet18(Classifier):
         super().__init__()
         model = _restored(torchvision.models.resnet18, state)
         _fold_batch_norms(model)
-        self.stages = nn.ModuleList(
-            [nn.Sequential(model.conv1, model.maxpool, model.relu, model.layer1), model.layer2, model.layer3]
-        )
-        self.last_stage, self.fc = model.layer4, model.fc
+        first_stage = nn.Sequential(model.conv1, model.maxpool, model.relu, model.layer1)
+        self.body = nn.Sequential(first_stage, model.layer2, model.layer3, model.layer4)
+        self.fc = model.fc
 
     def stage_maps(self, patches: Tensor, count: int) -> list[Tensor]:
         """The maps of the first `count` stages, which have strides 4, 8 and 16."""
         maps = [self.standardised(patches)]
-        for stage in list(self.stages)[:count]:
+        for stage in list(self.body)[:count]:
             maps.append(stage(maps[-1]))
         return maps[1:]
-
-    def last_map(self, patches: Tensor) -> Tensor:
-        features: Tensor = self.last_stage(self.stage_maps(patches, 3)[-1])
-        return features
 
 
 class GoogLeNet(Classifier):
@@ -60,10 +55,6 @@ class GoogLeNet(Classifier):
         self.fc = model.fc
         self.gain.fill_(2 / 255)  # these weights were trained on inputs from -1 to 1
         self.offset.fill_(-1)
-
-    def last_map(self, patches: Tensor) -> Tensor:
-        features: Tensor = self.body(self.standardised(patches))
-        return features
 
 
 def _restored(factory: Any, state: State, **options: bool) -> Any:

@@ -21,7 +21,7 @@ class DINOv2(Network):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.embedding = _linear(state, "patch_embed.proj")
-        self.blocks = nn.ModuleList(_Block(state, f"blocks.{index}") for index in range(DEPTH))
+        self.body = nn.Sequential(*(_Block(state, f"blocks.{index}") for index in range(DEPTH)))
         class_position, positions = state["pos_embed"][:, :1], state["pos_embed"][:, 1:]
         side = math.isqrt(positions.shape[1])
         self.register_buffer("class_token", state["cls_token"] + class_position)
@@ -39,7 +39,7 @@ class DINOv2(Network):
         image = self.standardised(patch[None]).reshape(3, cells, PATCH, cells, PATCH)
         tiles = image.permute(1, 3, 0, 2, 4).reshape(1, cells * cells, -1)
         tokens = torch.cat([self.class_token, self.embedding(tiles) + positions], dim=1)
-        for block in list(self.blocks)[:depth]:
+        for block in list(self.body)[:depth]:
             tokens = block(tokens)
         features: Tensor = self.norm(tokens[0, 1:])
         return features.float()

@@ -1,4 +1,7 @@
-"""Convolutions in 8-bit integers, which an x86 CPU runs twice as fast as float32, or faster with VNNI."""
+"""Layers in 8-bit integers, which an x86 CPU runs twice as fast as float32, or faster with VNNI.
+
+They take and give float32. Each input is scaled by its own range, so they need no calibration data.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -12,21 +15,19 @@ def is_supported(device: torch.device) -> bool:
     return device.type == "cpu" and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
-def convert_convolutions(network: nn.Module) -> None:
-    for parent in list(network.modules()):
+def convert(layers: nn.Module) -> None:
+    for parent in list(layers.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Conv2d):
                 setattr(parent, name, Int8Convolution(child))
+            elif isinstance(child, nn.Linear):
+                setattr(parent, name, Int8Linear(child))
 
 
 class Int8Convolution(nn.Module):
-    """Takes and gives float32. Each input is scaled by its own range, so no weights need calibration data."""
-
     def __init__(self, convolution: nn.Conv2d) -> None:
         super().__init__()
-        weight = convolution.weight.detach()
-        scales = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / LARGEST_WEIGHT
-        integers = (weight / scales[:, None, None, None]).round().to(torch.int8)
+        integers, scales = _quantised(convolution.weight)
         geometry = convolution.stride, convolution.padding, convolution.dilation, convolution.groups
         packed = torch.ops.onednn.qconv_prepack(integers, scales, 1.0, 0, *geometry)
         self._arguments = packed, scales, torch.zeros_like(scales, dtype=torch.int64), convolution.bias, *geometry
@@ -41,3 +42,30 @@ class Int8Convolution(nn.Module):
             integers, scale, zero, *self._arguments, 1.0, 0, torch.float32, "none", [], ""
         )
         return outputs
+
+
+class Int8Linear(nn.Module):
+    """Each token has a range of its own, for a transformer's few huge tokens would leave the rest no precision."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        integers, scales = _quantised(linear.weight)
+        packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self._arguments = packed, scales, torch.zeros_like(scales, dtype=torch.int64), None
+        self._bias, self._weight_sums = linear.bias.detach(), integers.sum(1) * scales
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        lowest = inputs.amin(-1, keepdim=True)
+        step = (inputs.amax(-1, keepdim=True) - lowest).clamp_(min=1e-6) / LARGEST_INPUT
+        integers = torch.add(inputs, step / 2 - lowest).div_(step).to(torch.uint8)
+        products: Tensor = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, 0, *self._arguments, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, products, step, out=products).addcmul_(lowest, self._weight_sums)
+
+
+def _quantised(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Integer weights, and a scale for each output."""
+    rows = weight.detach().flatten(1)
+    scales = rows.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
+    return (rows / scales[:, None]).round().to(torch.int8).view(weight.shape), scales

@@ -27,6 +27,7 @@ class Network(nn.Module):
 
     gain: Tensor
     offset: Tensor
+    body: nn.Sequential  # the layers that take the time
 
     def __init__(self) -> None:
         super().__init__()
@@ -81,7 +82,7 @@ def _prepared(network: Network, device: torch.device, low_precision: bool) -> Ne
     dtype = torch.float16 if low_precision and device.type == "cuda" else torch.float32
     network.requires_grad_(False).eval().to(device=device, dtype=dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if low_precision and int8.is_supported(device):
-        int8.convert_convolutions(network)
+        int8.convert(network.body)
     if device.type == "cuda":
         torch.cuda.current_stream(device).synchronize()  # other trackers will use it from their own streams
     return network
