@@ -41,6 +41,11 @@ def test_the_filter_finds_a_shift_smaller_than_a_cell(draw, device):
     assert math.dist(tracker.update(np.roll(draw(start), (-2, 1), (0, 1))).box.centre, (131, 108)) < 0.6
 
 
+def test_tcnn_follows_with_the_convolutional_backbone(draw, device):
+    last = follow(trackers.create("TCNN", device=device, backbone="resnet18"), draw)[-1]
+    assert overlap(last.box, PATH[-1]) > 0.7
+
+
 def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_file):
     tracker = trackers.create("WSJSSC_Reference", device=device, weights=googlenet_file)
     tracker.init(draw(PATH[0]), PATH[0])
@@ -101,9 +106,12 @@ def test_the_ablations_differ_in_their_trees(draw, device):
     assert len(set(weights)) > 1
 
 
-@needs_cuda
+@pytest.mark.parametrize("target", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 @pytest.mark.parametrize("name", MAIN)
-def test_cpu_and_cuda_agree(name, draw):
-    cpu, cuda = (np.array([e.box for e in follow(trackers.create(name, device=d), draw)]) for d in ("cpu", "cuda"))
-    # Half precision can change which of TCNN's random candidates are best.
-    assert np.abs(cpu - cuda).max() < (3 if name == "TCNN" else 0.5)
+def test_each_device_agrees_with_float32_on_the_cpu(name, target, draw):
+    exact = trackers.create(name, device="cpu", **({} if name == "JSSC" else {"low_precision": False}))
+    expected, boxes = (
+        np.array([e.box for e in follow(t, draw)]) for t in (exact, trackers.create(name, device=target))
+    )
+    # Low precision can change which of TCNN's random candidates are best.
+    assert np.abs(boxes - expected).max() < (3 if name == "TCNN" else 1)

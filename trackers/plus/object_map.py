@@ -11,8 +11,7 @@ from torch import Tensor
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
-from trackers.networks.dinov2 import PATCH, WIDTH, DINOv2
-from trackers.networks.loading import load
+from trackers.networks.cells import DINOv2Cells
 from trackers.plus.colours import colour_bins
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
@@ -46,10 +45,9 @@ class ObjectMap:
 
     def __init__(self, runtime: Runtime, settings: PlusSettings) -> None:
         self._settings = settings
-        self._network = load(DINOv2, settings, runtime.device)
-        self._positions = self._network.positions_for(settings.map_cells)
-        self._patch_size, self.size = settings.map_cells * PATCH, settings.map_cells * UPSAMPLING
-        self._features = runtime.zeros(settings.map_cells**2, WIDTH + 1)
+        self._backbone = DINOv2Cells(runtime, settings, settings.map_cells, settings.depth)
+        self._patch_size, self.size = self._backbone.patch_size, settings.map_cells * UPSAMPLING
+        self._features = runtime.zeros(settings.map_cells**2, self._backbone.width + 1)
         penalty = settings.position_penalty * self._position_covariance(runtime)
         penalty.diagonal().add_(settings.ridge)
         later = 1 - settings.first_share
@@ -82,8 +80,7 @@ class ObjectMap:
         return np.asarray(cv2.resize(labels, (self._settings.map_cells,) * 2, interpolation=cv2.INTER_AREA))
 
     def _cell_features(self, patch: Tensor) -> Tensor:
-        features = F.normalize(self._network(patch, self._positions, self._settings.depth))
-        return F.pad(features, (0, 1), value=0.5)  # the bias's input
+        return F.pad(self._backbone(patch), (0, 1), value=0.5)  # the bias's input
 
     def _position_covariance(self, runtime: Runtime) -> Tensor:
         """How features vary over pictures of noise, which is mostly with their place in the patch.

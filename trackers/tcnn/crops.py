@@ -6,6 +6,7 @@ from torch import Tensor
 from torchvision.ops import roi_align
 
 from trackers.networks.classifiers import ResNet18
+from trackers.networks.loading import load
 from trackers.runtime import Runtime
 from trackers.tcnn.settings import TCNNSettings
 
@@ -20,8 +21,8 @@ class Crops:
     size = 128 * 2 * 2
     layout_size = 64 * 3 * 3
 
-    def __init__(self, runtime: Runtime, network: ResNet18, settings: TCNNSettings) -> None:
-        self._network = network
+    def __init__(self, runtime: Runtime, settings: TCNNSettings) -> None:
+        self._network = load(ResNet18, settings, runtime.device)
         self._region = runtime.zeros(1, 3, settings.input_size, settings.input_size)
 
     def start(self, patch: Tensor) -> None:

@@ -1,4 +1,4 @@
-"""What TCNN asks of its frozen convolutional layers. Boxes lie in the search region, which runs from 0 to 1."""
+"""What TCNN asks of its frozen layers. Boxes lie in the search region, which runs from 0 to 1."""
 
 from typing import Protocol
 

@@ -1,4 +1,4 @@
-"""A layer that tells colours apart, which ImageNet's convolutions do only faintly."""
+"""A layer that tells colours apart, which pretrained networks do only faintly."""
 
 import numpy as np
 import torch
@@ -21,7 +21,7 @@ class Palette:
     def __init__(self, runtime: Runtime, patch_size: int) -> None:
         self._opponents = runtime.tensor(OPPONENTS)
         self._weights, self._biases = runtime.zeros(3, COLOURS), runtime.zeros(COLOURS)
-        bump = np.exp(-20 * np.linspace(-0.5, 0.5, patch_size // STEP, endpoint=False) ** 2)
+        bump = np.exp(-20 * np.linspace(-0.5, 0.5, patch_size // STEP) ** 2)
         focus = np.outer(bump, bump).ravel() + 0.03  # most colours go to the target, which is in the middle
         focus /= focus.sum()
         self._focus = runtime.tensor(focus)
@@ -29,7 +29,7 @@ class Palette:
         self._seeds = torch.from_numpy(seeds).to(runtime.device)
 
     def start(self, patch: Tensor) -> None:
-        samples = self._samples(patch).flatten(0, 1)
+        samples = self._samples(patch)
         colours = samples[self._seeds]
         for _ in range(ROUNDS):
             errors, nearest = torch.cdist(samples, colours).square().min(1)
@@ -41,14 +41,14 @@ class Palette:
         self._biases.copy_(-sharpness * colours.square().sum(1))
 
     def shares(self, patch: Tensor) -> Tensor:
-        """A map of stride 4, as 1 x colours x rows x columns."""
+        """A row for each cell of 4 x 4 pixels."""
         logits = self._samples(patch) @ self._weights + self._biases
         # The floor keeps out denormal numbers, which are very slow on a CPU.
-        return (logits - logits.amax(2, keepdim=True)).clamp_(min=-14).softmax(2)[None].permute(0, 3, 1, 2)
+        return (logits - logits.amax(1, keepdim=True)).clamp_(min=-14).softmax(1)
 
     def _samples(self, patch: Tensor) -> Tensor:
         image = patch[None].float().permute(0, 3, 1, 2)
-        pixels = F.avg_pool2d(image, STEP + 1, STEP, STEP // 2, count_include_pad=False)[0].permute(1, 2, 0)
+        pixels = F.avg_pool2d(image, STEP)[0].flatten(1).T
         samples = pixels @ self._opponents
-        samples[..., :2] /= pixels.sum(2, keepdim=True) + DARK
+        samples[:, :2] /= pixels.sum(1, keepdim=True) + DARK
         return samples

@@ -10,7 +10,7 @@ Overlap = Annotated[float, Between(0.05, 0.7)]
 
 @dataclass(frozen=True, kw_only=True)
 class TCNNSettings(NetworkSettings):
-    backbone: Literal["resnet18"] = "resnet18"
+    backbone: Literal["dinov2", "resnet18"] = "dinov2"
 
     # The tree
     topology: Literal["tree", "chain"] = "tree"  # in a chain, the newest node is always the parent
@@ -20,8 +20,8 @@ class TCNNSettings(NetworkSettings):
 
     # The search
     features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
-    padding: Annotated[float, Between(1, 10)] = 2.5  # the search region is the box plus this many times √(wh)
-    input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 160  # the search region, in pixels
+    padding: Annotated[float, Between(1, 10)] = 2.0  # the search region is the box plus this many times √(wh)
+    input_size: Annotated[int, Between(64, 592, multiple_of=16)] = 128  # the search region, in pixels
     candidates: Annotated[int, Between(5, 4096)] = 192
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
@@ -54,8 +54,14 @@ class TCNNSettings(NetworkSettings):
     regression_feedback: Fraction = 0.35  # the size correction's share in the state; 0 moves the reported box only
     size_step: Fraction = 0.025  # the most that a side changes in a frame, or an occluder would stretch the box
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.features == "crops" and self.backbone != "resnet18":
+            raise ValueError("the setting features=crops needs backbone=resnet18")
+
 
 TCNN_REFERENCE = TCNNSettings(
+    backbone="resnet18",
     low_precision=False,
     features="crops",
     padding=4.0,

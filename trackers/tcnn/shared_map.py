@@ -1,4 +1,7 @@
-"""Features from one forward pass a frame: every box pools its own from the same map."""
+"""Features from one forward pass a frame: every box pools its own from the same maps.
+
+The backbone's coarse cells tell what a place shows. Colour and HOG, on cells a quarter as wide, tell just where.
+"""
 
 import math
 
@@ -7,110 +10,96 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.networks.classifiers import ResNet18
+from trackers.networks.cells import DINOv2Cells, ResNetCells
 from trackers.runtime import Runtime
+from trackers.tcnn.components import Components
 from trackers.tcnn.palette import COLOURS, Palette
+from trackers.tcnn.pooling import Grid, Mean
 from trackers.tcnn.settings import TCNNSettings
+from trackers.wsjssc import hog
 
-STRIDE = 8
-STAGE_WIDTHS = (64, 128, 256)
-STAGE_ENERGIES = (0.25, 1.0, 1.0)
-CHANNELS = sum(STAGE_WIDTHS)
-COMPONENTS = 16  # principal components, for the parts that keep their place in the box
+STRIDE = 16  # pixels from one coarse cell to the next
+DINOV2_DEPTH = 10
+HOG_NOISE_FLOOR = 500.0
+DEEP_COMPONENTS, COLOUR_COMPONENTS, HOG_COMPONENTS = 16, 4, 8
 
 # A descriptor is mostly means, which survive blur and deformation, and a little of a grid.
 MEAN_ENERGY, COLOUR_ENERGY, GRID_ENERGY = 0.68, 0.17, 0.15
 GRID = 3
-MEAN_SIGMA = 0.25  # in box sides: a mean counts the box's corners least, for they are often background
 NORM = 10.0
 LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.25
 
 
 class SharedMap:
-    size = CHANNELS + COLOURS + GRID**2 * COMPONENTS
-    layout_size = LAYOUT_GRID**2 * COMPONENTS
+    layout_size = LAYOUT_GRID**2 * (DEEP_COMPONENTS + COLOUR_COMPONENTS + HOG_COMPONENTS)
 
-    def __init__(self, runtime: Runtime, network: ResNet18, settings: TCNNSettings) -> None:
-        self._network = network
-        cells = settings.input_size // STRIDE
-        self._map, self._components = runtime.zeros(cells, cells, CHANNELS), runtime.zeros(cells, cells, COMPONENTS)
-        self._palette, self._colours = Palette(runtime, settings.input_size), runtime.zeros(cells, cells, COLOURS)
-        self._gain, self._mean = runtime.zeros(CHANNELS), runtime.zeros(CHANNELS)
-        self._basis = runtime.zeros(CHANNELS, COMPONENTS)
-        centres = np.arange(cells) + 0.5 / STRIDE  # cell i is centred on pixel stride·i, not in the stride's middle
-        self._cell_centres = runtime.tensor(centres)
-        self._edges = {bins: runtime.tensor(np.linspace(-0.5, 0.5, bins + 1) * cells) for bins in (GRID, LAYOUT_GRID)}
-        focus = np.exp(-8 * (centres / cells - 0.5) ** 2)
-        self._focus = runtime.tensor(np.outer(focus, focus).reshape(-1, 1))
+    def __init__(self, runtime: Runtime, settings: TCNNSettings) -> None:
+        coarse, fine = settings.input_size // STRIDE, settings.input_size // hog.CELL
+        self._backbone = _backbone(runtime, settings, coarse)
+        self._palette = Palette(runtime, settings.input_size)
+        self._hog = hog.HogPyramid(runtime, fine, np.ones(1), HOG_NOISE_FLOOR)
+        self._components = (
+            Components(runtime, coarse, self._backbone.width, DEEP_COMPONENTS, size=1.0),
+            Components(runtime, fine, COLOURS, COLOUR_COMPONENTS, size=0.5),
+            Components(runtime, fine, hog.CHANNELS, HOG_COMPONENTS, size=0.7),
+        )
+
+        self._deep_map = runtime.zeros(coarse, coarse, self._backbone.width)
+        self._colour_map = runtime.zeros(fine // 2, fine // 2, COLOURS)
+        self._grid_map = runtime.zeros(coarse, DEEP_COMPONENTS, coarse)
+        self._detail_map = runtime.zeros(fine, COLOUR_COMPONENTS + HOG_COMPONENTS, fine)
+        self._deep_mean, self._colour_mean = Mean(runtime, coarse), Mean(runtime, fine // 2)
+        self._grid = Grid(runtime, coarse, GRID, context=1.0)
+        self._deep_layout, self._detail_layout = (Grid(runtime, n, LAYOUT_GRID, LAYOUT_CONTEXT) for n in (coarse, fine))
+
+        self.size = self._backbone.width + COLOURS + GRID**2 * DEEP_COMPONENTS
+        self._origin = runtime.zeros(self.size)
         places = np.linspace(0.1, 0.9, 12)
         self._everywhere = runtime.tensor(np.array([(x, y, 0.28, 0.28) for x in places for y in places]))
-        self._origin = runtime.zeros(self.size)
 
     def start(self, patch: Tensor) -> None:
-        """Balance the stages, find the principal components round the target, and centre the descriptors."""
-        self._origin.zero_()
+        """Fit the palette and the components to the target, and centre the descriptors."""
         self._palette.start(patch)
-        hypercolumns = self._hypercolumns(patch)
-        columns = hypercolumns.flatten(0, 1)
-        stages = zip(self._gain.split(STAGE_WIDTHS), columns.split(STAGE_WIDTHS, 1), STAGE_ENERGIES, strict=True)
-        for gain, stage, energy in stages:
-            gain.copy_((energy / (stage.var(0).sum() + 1e-6)).sqrt())
-        self._mean.copy_(columns.mean(0) * self._gain)
-        centred = columns * self._gain - self._mean
-        basis = torch.linalg.eigh(((centred * self._focus).T @ centred).cpu()).eigenvectors[:, -COMPONENTS:]
-        self._basis.copy_(basis * basis.gather(0, basis.abs().argmax(0, keepdim=True)).sign())  # the same sign anywhere
-        self._keep(patch, hypercolumns)
+        layers = self._layers(patch)
+        for components, rows in zip(self._components, layers, strict=True):
+            components.fit(rows)
+        self._keep(layers)
+        self._origin.zero_()
         self._origin += self.descriptors(self._everywhere).mean(0)
 
     def look(self, patch: Tensor) -> None:
-        self._keep(patch, self._hypercolumns(patch))
+        self._keep(self._layers(patch))
 
     def descriptors(self, boxes: Tensor) -> Tensor:
-        weights = self._mean_weights(boxes)
         parts = (
-            (F.normalize(weights @ self._map.flatten(0, 1)), MEAN_ENERGY),
-            ((weights @ self._colours.flatten(0, 1)).sqrt_(), COLOUR_ENERGY),  # shares sum to 1, so the norm is 1
-            (self._grid(boxes, GRID, 1.0), GRID_ENERGY),
+            (F.normalize(self._deep_mean(self._deep_map, boxes)), MEAN_ENERGY),
+            (self._colour_mean(self._colour_map, boxes).sqrt_(), COLOUR_ENERGY),  # shares sum to 1, so the norm is 1
+            (F.normalize(self._grid(self._grid_map, boxes)), GRID_ENERGY),
         )
         return torch.cat([part.mul_(NORM * math.sqrt(energy)) for part, energy in parts], dim=1).sub_(self._origin)
 
     def layouts(self, boxes: Tensor) -> Tensor:
-        return self._grid(boxes, LAYOUT_GRID, LAYOUT_CONTEXT)
+        parts = self._deep_layout(self._grid_map, boxes), self._detail_layout(self._detail_map, boxes)
+        return F.normalize(torch.cat(parts, dim=1))
 
-    def _keep(self, patch: Tensor, hypercolumns: Tensor) -> None:
-        self._colours.copy_(_halved(self._palette.shares(patch))[0].permute(1, 2, 0))
-        torch.mul(hypercolumns, self._gain, out=self._map)
-        torch.matmul(self._map - self._mean, self._basis, out=self._components)
+    def _layers(self, patch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The backbone's features, the roots of the colours' shares, and HOG, each as a row for each cell."""
+        image = patch[None].float().permute(0, 3, 1, 2)
+        resized = F.interpolate(image, self._backbone.patch_size, mode="bilinear")[0].permute(1, 2, 0)
+        framed = F.pad(image, (1, 1, 1, 1), mode="replicate")[0].permute(1, 2, 0)
+        return self._backbone(resized), self._palette.shares(patch).sqrt_(), self._hog(framed)[0].flatten(1).T
 
-    def _hypercolumns(self, patch: Tensor) -> Tensor:
-        """The three stages on the second one's cells, as rows x columns x channels."""
-        # The root keeps a few strong edges from outweighing all else in a mean.
-        fine, middle, coarse = (stage.sqrt() for stage in self._network.stage_maps(patch[None], 3))
-        cells = len(self._map)
-        coarse = F.pad(coarse, (0, 1, 0, 1), mode="replicate")
-        coarse = F.interpolate(coarse, cells + 1, mode="bilinear", align_corners=True)[..., :cells, :cells]
-        return torch.cat([stage[0].permute(1, 2, 0) for stage in (_halved(fine), middle, coarse)], dim=2).float()
-
-    def _mean_weights(self, boxes: Tensor) -> Tensor:
-        """Box x cell: a Gaussian on each box, which sums to 1."""
-        in_cells = boxes[..., None] * len(self._map)
-        distance = (self._cell_centres - in_cells[:, :2]) / (in_cells[:, 2:] * MEAN_SIGMA).clamp_(min=0.5)
-        bells = distance.square_().clamp_(max=25).mul_(-0.5).softmax(2)  # cut, for denormal numbers are slow
-        return (bells[:, 1, :, None] * bells[:, 0, None]).flatten(1)
-
-    def _grid(self, boxes: Tensor, bins: int, context: float) -> Tensor:
-        rows, columns = self._bin_weights(boxes, bins, context)
-        strips = (rows.flatten(0, 1) @ self._components.mT.flatten(1)).view(len(boxes), bins * COMPONENTS, -1)
-        return F.normalize((strips @ columns.mT).flatten(1))
-
-    def _bin_weights(self, boxes: Tensor, bins: int, context: float) -> tuple[Tensor, Tensor]:
-        """For rows and for columns, box x bin x cell: the exact mean of the bilinearly interpolated map over a bin."""
-        edges = torch.addcmul(boxes[:, :2, None] * len(self._map), boxes[:, 2:, None], self._edges[bins], value=context)
-        distance = (edges[..., None] - self._cell_centres).clamp_(-1, 1)
-        weights = torch.addcmul(distance, distance, distance.abs(), value=-0.5).diff(dim=2)  # the tent's integral
-        weights /= weights.sum(3, keepdim=True) + 1e-6
-        return weights[:, 1], weights[:, 0]
+    def _keep(self, layers: tuple[Tensor, Tensor, Tensor]) -> None:
+        deep, colour_roots, _ = layers
+        self._deep_map.copy_(deep.view_as(self._deep_map))
+        cells = len(self._colour_map)
+        torch.mean(colour_roots.square().view(cells, 2, cells, 2, COLOURS), (1, 3), out=self._colour_map)
+        grid, *details = (components(rows) for components, rows in zip(self._components, layers, strict=True))
+        self._grid_map.copy_(grid)
+        torch.cat(details, dim=1, out=self._detail_map)
 
 
-def _halved(features: Tensor) -> Tensor:
-    return F.avg_pool2d(features, 3, stride=2, padding=1, count_include_pad=False)
+def _backbone(runtime: Runtime, settings: TCNNSettings, cells: int) -> DINOv2Cells | ResNetCells:
+    if settings.backbone == "dinov2":
+        return DINOv2Cells(runtime, settings, cells, DINOV2_DEPTH)
+    return ResNetCells(runtime, settings, cells)

@@ -11,8 +11,6 @@ from trackers.explanations import TreeExplanation, TreeNode
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Estimate, Frame
-from trackers.networks.classifiers import ResNet18
-from trackers.networks.loading import load
 from trackers.runtime import Array, to_numpy
 from trackers.tcnn import sampling
 from trackers.tcnn.crops import Crops
@@ -43,7 +41,7 @@ class TCNN(BaseTracker[TCNNSettings]):
     def _build(self) -> None:
         runtime, settings = self.runtime, self.settings
         kind = SharedMap if settings.features == "shared_map" else Crops
-        self.features: Features = kind(runtime, load(ResNet18, settings, runtime.device), settings)
+        self.features: Features = kind(runtime, settings)
         self.heads = Heads(runtime, self.features.size, settings)
         self.trainer = Trainer(runtime, self.random, self.features, self.heads, settings)
         self.regression = BoxRegression(runtime, self.random, self.features, settings)
