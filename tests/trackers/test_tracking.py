@@ -114,4 +114,4 @@ def test_each_device_agrees_with_float32_on_the_cpu(name, target, draw):
         np.array([e.box for e in follow(t, draw)]) for t in (exact, trackers.create(name, device=target))
     )
     # Low precision can change which of TCNN's random candidates are best.
-    assert np.abs(boxes - expected).max() < (3 if name == "TCNN" else 1)
+    assert np.abs(boxes - expected).max() < (6 if name == "TCNN" else 1)

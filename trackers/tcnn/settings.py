@@ -22,7 +22,7 @@ class TCNNSettings(NetworkSettings):
     features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
     padding: Annotated[float, Between(1, 10)] = 2.0  # the search region is the box plus this many times √(wh)
     input_size: Annotated[int, Between(64, 592, multiple_of=16)] = 128  # the search region, in pixels
-    candidates: Annotated[int, Between(5, 4096)] = 192
+    candidates: Annotated[int, Between(5, 4096)] = 128
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
@@ -50,7 +50,7 @@ class TCNNSettings(NetworkSettings):
 
     # Box regression
     ridge: Positive = 0.003  # λ for each example
-    regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
+    regression_rate: Fraction = 0.25  # each refit's share; 0 fits once, on the first frame
     regression_feedback: Fraction = 0.35  # the size correction's share in the state; 0 moves the reported box only
     size_step: Fraction = 0.025  # the most that a side changes in a frame, or an occluder would stretch the box
 

@@ -92,8 +92,8 @@ class SharedMap:
     def _keep(self, layers: tuple[Tensor, Tensor, Tensor]) -> None:
         deep, colour_roots, _ = layers
         self._deep_map.copy_(deep.view_as(self._deep_map))
-        cells = len(self._colour_map)
-        torch.mean(colour_roots.square().view(cells, 2, cells, 2, COLOURS), (1, 3), out=self._colour_map)
+        shares = colour_roots.square().unflatten(0, (1, len(self._detail_map), -1)).permute(0, 3, 1, 2)
+        self._colour_map.copy_(F.avg_pool2d(shares, 2)[0].permute(1, 2, 0))
         grid, *details = (components(rows) for components, rows in zip(self._components, layers, strict=True))
         self._grid_map.copy_(grid)
         torch.cat(details, dim=1, out=self._detail_map)

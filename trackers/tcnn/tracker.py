@@ -25,7 +25,7 @@ from trackers.tcnn.tree import Tree, node_weights
 
 BEST = 5  # the state is the mean of this many candidates
 CLOSE_CANDIDATES, CLOSE_SHIFT = 64, 0.08  # of the second look
-REFIT_INTERVAL = 5  # frames
+REFIT_INTERVAL = 10  # frames
 
 
 @dataclass(frozen=True)
