@@ -21,7 +21,7 @@ class TCNNSettings(NetworkSettings):
     # The search
     features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
     padding: Annotated[float, Between(1, 10)] = 2.0  # the search region is the box plus this many times √(wh)
-    input_size: Annotated[int, Between(64, 592, multiple_of=16)] = 128  # the search region, in pixels
+    input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 128  # the search region, in pixels
     candidates: Annotated[int, Between(5, 4096)] = 128
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
