@@ -13,7 +13,7 @@ from trackers.tcnn.settings import TCNNSettings
 
 FIRST_SHARE = 0.3  # the first frame, whose box is the only true one, always keeps this share
 FIRST_EXAMPLES, FIRST_SOLVER_STEPS = 1000, 100
-EXAMPLES, SOLVER_STEPS = 128, 15
+EXAMPLES, SOLVER_STEPS = 96, 8
 
 
 class BoxRegression:

@@ -49,9 +49,10 @@ class TCNNSettings(NetworkSettings):
     first_frame_share: Fraction = 0.6  # first-frame positives in an update, for each new one
 
     # Box regression
-    ridge: Positive = 0.003  # λ for each example
-    regression_rate: Fraction = 0.25  # each refit's share; 0 fits once, on the first frame
-    regression_feedback: Fraction = 0.35  # the size correction's share in the state; 0 moves the reported box only
+    ridge: Positive = 0.01  # λ for each example
+    regression_rate: Fraction = 0.15  # each refit's share; 0 fits once, on the first frame
+    regression_feedback: Fraction = 0.35  # the size correction's share in the state; 0 changes the reported box only
+    position_feedback: Fraction = 0.6  # likewise, for the correction of position
     size_step: Fraction = 0.025  # the most that a side changes in a frame, or an occluder would stretch the box
 
     def __post_init__(self) -> None:
@@ -90,5 +91,6 @@ TCNN_REFERENCE = TCNNSettings(
     ridge=1.0,  # 1,000 for 1,000 examples
     regression_rate=0.0,
     regression_feedback=0.0,
+    position_feedback=0.0,
     size_step=1.0,
 )

@@ -25,7 +25,7 @@ from trackers.tcnn.tree import Tree, node_weights
 
 BEST = 5  # the state is the mean of this many candidates
 CLOSE_CANDIDATES, CLOSE_SHIFT = 64, 0.08  # of the second look
-REFIT_INTERVAL = 10  # frames
+REFIT_INTERVAL = 5  # frames
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,11 @@ class TCNN(BaseTracker[TCNNSettings]):
             self.box = self.confined(self.box.moved_to(vote.state.centre))
             self._reported = self._reported.moved_to(self.box.centre)
         else:
-            # Regression reads the background too, so it may change the state's size but not its place.
             w, h = (
                 self._next_side(*sides) for sides in zip(self.box[2:], vote.state[2:], vote.corrected[2:], strict=True)
             )
-            self.box = self.confined(vote.state.resized(w, h))
+            nudged = vote.state.moved_towards(vote.corrected.centre, self.settings.position_feedback)
+            self.box = self.confined(nudged.resized(w, h))
             self._reported = self.confined(vote.corrected)
 
     def _next_side(self, old: float, voted: float, corrected: float) -> float:
