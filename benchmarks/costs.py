@@ -1,6 +1,6 @@
 """What a tracker costs beside its frame rate: on large frames and targets, at a reset, at start-up and in memory.
 
-python benchmarks/costs.py [--device cuda] [--parts frames,startup,memory,toolkit] NAME...
+python benchmarks/costs.py [--device cuda] [--parts frames,startup,memory,toolkit,jobs] NAME...
 """
 
 import argparse
@@ -17,10 +17,15 @@ from statistics import median
 import cv2
 import numpy as np
 import psutil
+from vot.tracker import SingleObjectTrackerRuntime
 
 import trackers
 from trackers import Box, Tracker
 from trackers.interface import Frame
+from vot_wrappers.datasets.images import read_image
+from vot_wrappers.datasets.sequences import Sequence
+from vot_wrappers.workspaces.loading import open_workspace
+from vot_wrappers.workspaces.prepare import use_sequences
 
 SMALL, LARGE = (854, 480), (3840, 2160)
 TARGET = (96, 96)
@@ -47,6 +52,10 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return median(once() for _ in range(repeats))
 
 
+def python(*arguments: str) -> None:
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+
 def play(tracker: Tracker, frames: list[Frame], count: int) -> None:
     for frame in islice(cycle(frames), count):
         tracker.update(frame)
@@ -65,12 +74,10 @@ def frame_costs(name: str, device: str) -> str:
 
 
 def startup(name: str, device: str) -> str:
-    def python(*arguments: str) -> float:
-        return seconds(partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True), 3)
-
-    ready = python("-c", f"import vot_wrappers.server, trackers; trackers.create({name!r}, device={device!r})")
-    imports = python("-c", "import torch, torchvision, cv2")
-    usage = python("-m", "vot_wrappers.cli", "--help")
+    wrapper = f"import vot_wrappers.server, trackers; trackers.create({name!r}, device={device!r})"
+    ready = seconds(partial(python, "-c", wrapper), 3)
+    imports = seconds(partial(python, "-c", "import torch, torchvision, cv2"), 3)
+    usage = seconds(partial(python, "-m", "vot_wrappers.cli", "--help"), 3)
     return f"wrapper ready in {ready:.2f} s, {ready / imports:.2f}x the imports; --help in {usage:.2f} s"
 
 
@@ -86,25 +93,26 @@ def memory(name: str, device: str) -> str:
     return f"resident {resident[9]:.0f} MB after 500 frames, {resident[-1]:.0f} after 10,000, most {max(resident):.0f}"
 
 
+def make_workspace(folder: Path, sequences: int, length: int) -> tuple[Path, list[Path], Box]:
+    """A workspace of the swaying target, with the files of one sequence and its box."""
+    frames, box = clip(SMALL, TARGET)
+    paths = [folder / f"{index}.jpg" for index in range(len(frames))]
+    for path, frame in zip(paths, frames, strict=True):
+        cv2.imwrite(str(path), frame)
+    paths = list(islice(cycle(paths), length))
+    copies = [Sequence(f"sway{index}", paths, [tuple(box)] * length) for index in range(sequences)]
+    use_sequences(folder / "workspace", copies, repetitions=1)
+    return folder / "workspace", paths, box
+
+
 def toolkit(name: str, device: str) -> str:
     """A frame through the toolkit's TraX client, beside decoding and tracking it here."""
-    from vot.tracker import SingleObjectTrackerRuntime
-
-    from vot_wrappers.datasets.images import read_image
-    from vot_wrappers.datasets.sequences import Sequence
-    from vot_wrappers.workspaces.loading import open_workspace
-    from vot_wrappers.workspaces.prepare import use_sequences
-
-    frames, box = clip(SMALL, TARGET)
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{index}.jpg") for index in range(len(frames))]
-        for path, frame in zip(paths, frames, strict=True):
-            cv2.imwrite(str(path), frame)
-        use_sequences(Path(folder, "workspace"), [Sequence("sway", paths, [tuple(box)] * len(paths))])
-        workspace = open_workspace(Path(folder, "workspace"))
-        sequence = workspace.dataset["sway"]
+        directory, paths, box = make_workspace(Path(folder), sequences=1, length=8)
+        workspace = open_workspace(directory)
+        sequence = workspace.dataset["sway0"]
         tracker = trackers.create(name)
-        tracker.init(frames[0], box)
+        tracker.init(read_image(paths[0]), box)
         with SingleObjectTrackerRuntime(workspace.registry[name].runtime()) as remote:
             remote.initialize(sequence.frame(0), sequence.groundtruth(0))
             extras = [
@@ -115,7 +123,21 @@ def toolkit(name: str, device: str) -> str:
     return f"{1e3 * median(extras) / 80:+.2f} ms a frame through the toolkit, on the default device"
 
 
-PARTS = {"frames": frame_costs, "startup": startup, "memory": memory, "toolkit": toolkit}
+def jobs(name: str, device: str) -> str:
+    """A whole evaluation, start-up included: one job on one core, then two jobs on two."""
+    process = psutil.Process()
+    cores, times = process.cpu_affinity(), []
+    for count in (1, 2):
+        with tempfile.TemporaryDirectory() as folder:
+            directory, _, _ = make_workspace(Path(folder), sequences=8, length=300)
+            process.cpu_affinity(cores[:count])
+            evaluate = ("evaluate", name, "--workspace", str(directory), "--jobs", str(count))
+            times.append(seconds(partial(python, "-m", "vot_wrappers.cli", *evaluate), 1))
+    process.cpu_affinity(cores)
+    return f"one job {times[0]:.1f} s, two jobs {times[1]:.1f} s, {times[0] / times[1]:.2f}x, on the default device"
+
+
+PARTS = {"frames": frame_costs, "startup": startup, "memory": memory, "toolkit": toolkit, "jobs": jobs}
 
 
 def main() -> None:
