@@ -7,12 +7,11 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
+from timeit import timeit
 
 import cv2
 import numpy as np
@@ -43,13 +42,10 @@ def clip(size: tuple[int, int], target: tuple[int, int]) -> tuple[list[Frame], B
     return frames, Box(left, top, *target)
 
 
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return median(once() for _ in range(repeats))
+def seconds(*works: Callable[[], object], repeats: int) -> list[float]:
+    """The least time of each. They take turns, so that a busy moment slows all of them alike."""
+    rounds = [[timeit(work, number=1) for work in works] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def python(*arguments: str) -> None:
@@ -62,22 +58,21 @@ def play(tracker: Tracker, frames: list[Frame], count: int) -> None:
 
 
 def frame_costs(name: str, device: str) -> str:
-    tracker = trackers.create(name, device=device)
-    costs = []
+    plays = []
     for size, target in ((SMALL, TARGET), (LARGE, TARGET), (LARGE, (3800, 2140))):
         frames, box = clip(size, target)
+        tracker = trackers.create(name, device=device)
         tracker.init(frames[0], box)
-        costs.append(seconds(partial(play, tracker, frames, 40), 3) / 40)
-    reset = seconds(partial(tracker.init, frames[0], box), 3)
-    small, large, filled = costs
+        plays.append(partial(play, tracker, frames, 40))
+    small, large, filled = (time / 40 for time in seconds(*plays, repeats=4))
+    [reset] = seconds(partial(tracker.init, frames[0], box), repeats=3)
     return f"480p {1e3 * small:.2f} ms, 4K {large / small:.2f}x, 4K filled {filled / small:.2f}x, reset {reset:.2f} s"
 
 
 def startup(name: str, device: str) -> str:
     wrapper = f"import vot_wrappers.server, trackers; trackers.create({name!r}, device={device!r})"
-    ready = seconds(partial(python, "-c", wrapper), 3)
-    imports = seconds(partial(python, "-c", "import torch, torchvision, cv2"), 3)
-    usage = seconds(partial(python, "-m", "vot_wrappers.cli", "--help"), 3)
+    commands = ("-c", wrapper), ("-c", "import torch, torchvision, cv2"), ("-m", "vot_wrappers.cli", "--help")
+    ready, imports, usage = seconds(*(partial(python, *command) for command in commands), repeats=3)
     return f"wrapper ready in {ready:.2f} s, {ready / imports:.2f}x the imports; --help in {usage:.2f} s"
 
 
@@ -115,12 +110,12 @@ def toolkit(name: str, device: str) -> str:
         tracker.init(read_image(paths[0]), box)
         with SingleObjectTrackerRuntime(workspace.registry[name].runtime()) as remote:
             remote.initialize(sequence.frame(0), sequence.groundtruth(0))
-            extras = [
-                seconds(lambda: [remote.update(sequence.frame(index % 8)) for index in range(80)], 1)
-                - seconds(lambda: [tracker.update(read_image(paths[index % 8])) for index in range(80)], 1)
-                for _ in range(5)
-            ]
-    return f"{1e3 * median(extras) / 80:+.2f} ms a frame through the toolkit, on the default device"
+            there, here = seconds(
+                lambda: [remote.update(sequence.frame(index % 8)) for index in range(40)],
+                lambda: [tracker.update(read_image(paths[index % 8])) for index in range(40)],
+                repeats=10,
+            )
+    return f"{1e3 * (there - here) / 40:+.2f} ms a frame through the toolkit, on the default device"
 
 
 def jobs(name: str, device: str) -> str:
@@ -132,7 +127,7 @@ def jobs(name: str, device: str) -> str:
             directory, _, _ = make_workspace(Path(folder), sequences=8, length=300)
             process.cpu_affinity(cores[:count])
             evaluate = ("evaluate", name, "--workspace", str(directory), "--jobs", str(count))
-            times.append(seconds(partial(python, "-m", "vot_wrappers.cli", *evaluate), 1))
+            times += seconds(partial(python, "-m", "vot_wrappers.cli", *evaluate), repeats=1)
     process.cpu_affinity(cores)
     return f"one job {times[0]:.1f} s, two jobs {times[1]:.1f} s, {times[0] / times[1]:.2f}x, on the default device"
 

@@ -6,7 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from trackers.networks.loading import Network, State
+from trackers.networks.loading import Network, State, load
+from trackers.runtime import Runtime
+from trackers.settings import NetworkSettings
 
 PATCH = 14
 WIDTH = 384
@@ -43,6 +45,20 @@ class DINOv2(Network):
             tokens = block(tokens)
         features: Tensor = self.norm(tokens[0, 1:])
         return features.float()
+
+
+class DINOv2Cells:
+    """From a square BGR patch to a row of unit length for each cell, in reading order."""
+
+    width = WIDTH
+
+    def __init__(self, runtime: Runtime, settings: NetworkSettings, cells: int, depth: int) -> None:
+        self.patch_size = cells * PATCH
+        self._network, self._depth = load(DINOv2, settings, runtime.device), depth
+        self._positions = self._network.positions_for(cells)
+
+    def __call__(self, patch: Tensor) -> Tensor:
+        return F.normalize(self._network(patch, self._positions, self._depth))
 
 
 class _Block(nn.Module):

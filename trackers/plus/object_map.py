@@ -11,7 +11,7 @@ from torch import Tensor
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
-from trackers.networks.cells import DINOv2Cells
+from trackers.networks.dinov2 import DINOv2Cells
 from trackers.plus.colours import colour_bins
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape

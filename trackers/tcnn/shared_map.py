@@ -10,7 +10,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.networks.cells import DINOv2Cells, ResNetCells
+from trackers.networks.dinov2 import DINOv2Cells
+from trackers.networks.resnet_cells import ResNetCells
 from trackers.runtime import Runtime
 from trackers.tcnn.components import Components
 from trackers.tcnn.palette import COLOURS, Palette

@@ -1,26 +1,13 @@
-"""Backbones as describers of cells: from a square BGR patch to a row of unit length for each, in reading order."""
+"""ResNet-18 as a stand-in for `DINOv2Cells`, for a TCNN that is convolutional."""
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.networks import dinov2
 from trackers.networks.classifiers import ResNet18
 from trackers.networks.loading import load
 from trackers.runtime import Runtime
 from trackers.settings import NetworkSettings
-
-
-class DINOv2Cells:
-    width = dinov2.WIDTH
-
-    def __init__(self, runtime: Runtime, settings: NetworkSettings, cells: int, depth: int) -> None:
-        self.patch_size = cells * dinov2.PATCH
-        self._network, self._depth = load(dinov2.DINOv2, settings, runtime.device), depth
-        self._positions = self._network.positions_for(cells)
-
-    def __call__(self, patch: Tensor) -> Tensor:
-        return F.normalize(self._network(patch, self._positions, self._depth))
 
 
 class ResNetCells:
