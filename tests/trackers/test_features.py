@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from scipy.ndimage import gaussian_filter
+from torch.nn.functional import normalize
 from torchvision.ops import box_convert, roi_align
 
 import trackers
@@ -21,7 +22,9 @@ def test_a_grid_is_roi_align_with_many_samples():
     corners = box_convert(boxes * torch.tensor([1, 1, 1.25, 1.25]), "cxcywh", "xyxy")
     expected = roi_align(MAP.permute(2, 0, 1)[None], [corners], 5, 20, sampling_ratio=64, aligned=True)
     pooled = Grid(CPU, 20, bins=5, context=1.25)(MAP.mT.contiguous(), boxes)
-    torch.testing.assert_close(pooled, expected.transpose(1, 2).flatten(1), atol=1e-3, rtol=0)
+    expected = expected.transpose(1, 2).flatten(1)
+    torch.testing.assert_close(pooled, expected, atol=1e-3, rtol=0)
+    torch.testing.assert_close(normalize(pooled), normalize(expected), atol=1e-4, rtol=0)
 
 
 def test_a_mean_is_a_gaussian_blur_at_the_centre_of_the_box():

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from torch._dispatch.python import enable_python_dispatcher
 from torch.fx.experimental.proxy_tensor import make_fx
 
 import trackers
@@ -53,6 +54,7 @@ def test_replaying_each_stage_gives_the_same_run(name, settings, draw, monkeypat
             boxes += [value for box in path[1:] for value in tracker.update(draw(box)).box]
         return boxes
 
-    plain = two_targets()
-    monkeypatch.setattr(Runtime, "stage", replayed_stage)
-    assert two_targets() == pytest.approx(plain, abs=0.01)  # a trace rounds some products differently
+    with enable_python_dispatcher():  # as in a trace, where `interpolate` rounds differently
+        plain = two_targets()
+        monkeypatch.setattr(Runtime, "stage", replayed_stage)
+        assert two_targets() == pytest.approx(plain, abs=1e-3)

@@ -106,12 +106,20 @@ def test_the_ablations_differ_in_their_trees(draw, device):
     assert len(set(weights)) > 1
 
 
-@pytest.mark.parametrize("target", ["cpu", pytest.param("cuda", marks=needs_cuda)])
-@pytest.mark.parametrize("name", MAIN)
-def test_each_device_agrees_with_float32_on_the_cpu(name, target, draw):
+def largest_error(name, device, draw):
+    """In pixels, against float32 on the CPU."""
     exact = trackers.create(name, device="cpu", **({} if name == "JSSC" else {"low_precision": False}))
-    expected, boxes = (
-        np.array([e.box for e in follow(t, draw)]) for t in (exact, trackers.create(name, device=target))
-    )
-    # Low precision can change which of TCNN's random candidates are best.
-    assert np.abs(boxes - expected).max() < (6 if name == "TCNN" else 1)
+    expected, boxes = ([e.box for e in follow(t, draw)] for t in (exact, trackers.create(name, device=device)))
+    return np.abs(np.subtract(boxes, expected)).max()
+
+
+@needs_cuda
+@pytest.mark.parametrize("name", MAIN)
+def test_cpu_and_cuda_agree(name, draw):
+    # Half precision can change which of TCNN's random candidates are best.
+    assert largest_error(name, "cuda", draw) < (3 if name == "TCNN" else 0.5)
+
+
+@pytest.mark.parametrize("name", ["WSJSSC", "TCNN", "WSJSSC_Plus"])
+def test_int8_agrees_with_float32(name, draw):
+    assert largest_error(name, "cpu", draw) < (6 if name == "TCNN" else 1)
