@@ -45,7 +45,7 @@ class Int8Convolution(nn.Module):
 
 
 class Int8Linear(nn.Module):
-    """Each token has a range of its own, for a transformer's few huge tokens would leave the rest no precision."""
+    """Each token has a range of its own, which is more precise than one for all, and no slower."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ class ResNetCells:
 
     def __call__(self, patch: Tensor) -> Tensor:
         # The root keeps a few strong edges from outweighing all else in a mean.
-        _, fine, coarse = (stage.float().sqrt() for stage in self._network.stage_maps(patch[None], 3))
+        fine, coarse = (stage.float().sqrt() for stage in self._network.stage_maps(patch[None], 3)[1:])
         # A stage's cell i is centred on pixel stride·i. These windows move it to the middle of our cell.
         fine = F.avg_pool2d(F.pad(fine, (0, 1, 0, 1), mode="replicate"), 3, stride=2)
         coarse = F.avg_pool2d(F.pad(coarse, (0, 1, 0, 1), mode="replicate"), 2, stride=1)

@@ -27,7 +27,6 @@ class Grid:
     """The exact mean of the bilinearly interpolated map in each of bins x bins parts of a box times `context`."""
 
     def __init__(self, runtime: Runtime, cells: int, bins: int, context: float) -> None:
-        self._bins = bins
         self._centres = runtime.tensor(np.arange(cells) + 0.5)
         self._edges = runtime.tensor(np.linspace(-0.5, 0.5, bins + 1) * context * cells)
 
