@@ -6,6 +6,7 @@ from functools import partial
 
 import cv2
 import numpy as np
+import torch
 import trax
 from trax.client import Client
 
@@ -18,8 +19,9 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["torch", "torchvision", "trax", "cv2"])
 
 
-def serve_on(connection, environment):
+def serve_on(connection, environment, threads):
     os.environ.update(environment)
+    torch.set_num_threads(threads)  # the tests' own number, for another one rounds sums differently
     for descriptor in (0, 1):
         os.dup2(connection.fileno(), descriptor)
     create = partial(trackers.create, seed=0)
@@ -31,7 +33,7 @@ class RemoteTracker:
     def __init__(self, environment, folder):
         self._file = folder / "frame.png"
         self._connection, theirs = PROCESSES.Pipe()
-        self._process = PROCESSES.Process(target=serve_on, args=(theirs, environment))
+        self._process = PROCESSES.Process(target=serve_on, args=(theirs, environment, torch.get_num_threads()))
         self._process.start()
         theirs.close()
         self._client = Client(stream=(self._connection.fileno(),) * 2, log=lambda text: None)
