@@ -21,7 +21,7 @@ from vot.tracker import SingleObjectTrackerRuntime
 import trackers
 from trackers import Box, Tracker
 from trackers.interface import Frame
-from vot_wrappers.datasets.images import read_image
+from trackers.video.images import read_image
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.workspaces.loading import open_workspace
 from vot_wrappers.workspaces.prepare import use_sequences

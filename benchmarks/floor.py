@@ -19,9 +19,9 @@ from torch.utils._pytree import tree_leaves
 from torch.utils.flop_counter import FlopCounterMode
 
 import trackers
-from trackers.networks.int8 import Int8Convolution
+from trackers.features.networks.int8 import Int8Convolution
+from trackers.video.images import read_image
 from vot_wrappers.datasets.annotations import upright
-from vot_wrappers.datasets.images import read_image
 from vot_wrappers.datasets.sequences import read_sequence
 
 FRAMES = 100

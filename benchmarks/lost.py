@@ -11,9 +11,9 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 import trackers
+from trackers.video.images import read_image
 from vot_wrappers.datasets.annotations import upright
 from vot_wrappers.datasets.folders import read_dataset
-from vot_wrappers.datasets.images import read_image
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
 

@@ -1,18 +1,20 @@
 """What all our trackers do round their algorithm: check the input, and keep the box sound."""
 
-import math
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Generic, TypeVar
 
 import numpy as np
 
+from trackers.cues import Cue
 from trackers.explanations import Explanation
-from trackers.geometry import Box
+from trackers.geometry import Box, Point
 from trackers.imaging import checked_bounds, is_blank
-from trackers.interface import Estimate, Frame
+from trackers.interface import Estimate, Frame, Mask
 from trackers.runtime import Runtime
 from trackers.settings import Settings
 
@@ -24,6 +26,7 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 class BaseTracker(ABC, Generic[SettingsT]):
     box: Box  # where the algorithm believes the target to be
     bounds: Box  # the frame's extent
+    _velocity: Point
 
     def __init__(self, settings: SettingsT, device: str, seed: int | None) -> None:
         if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
@@ -35,17 +38,17 @@ class BaseTracker(ABC, Generic[SettingsT]):
         with self.runtime.active():
             self._build()
 
-    def init(self, frame: Frame, box: Sequence[float]) -> None:
+    def init(
+        self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None
+    ) -> Estimate:
+        return self._take(frame, Cue.checked(checked_bounds(frame), box, mask, point), self._start)
+
+    def correct(
+        self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None
+    ) -> Estimate:
         bounds = checked_bounds(frame)
-        start = _checked_start(box, bounds)
-        self.bounds = bounds
-        self.box = start.resized(max(start.w, SMALLEST_SIDE), max(start.h, SMALLEST_SIDE))
-        self._shrink = start.w / self.box.w, start.h / self.box.h
-        self._velocity = 0.0, 0.0
-        self._started = False
-        with self.runtime.active():
-            self._start(frame)
-        self._started = self._seen = True
+        learn = self._correct if self._started and bounds == self.bounds else self._start
+        return self._take(frame, Cue.checked(bounds, box, mask, point), learn)
 
     def update(self, frame: Frame) -> Estimate:
         if not self._started:
@@ -87,6 +90,23 @@ class BaseTracker(ABC, Generic[SettingsT]):
         x, y, w, h = box.scaled(min(max(smallest, 1.0), largest))
         return Box(min(max(x, -0.75 * w), self.bounds.w - w / 4), min(max(y, -0.75 * h), self.bounds.h - h / 4), w, h)
 
+    def _take(self, frame: Frame, cue: Cue, learn: Callable[[Frame], None]) -> Estimate:
+        with self.runtime.active():
+            shown = self._interpret(frame, cue)
+            start = shown.box
+            self.bounds = checked_bounds(frame)
+            self.box = start.resized(max(start.w, SMALLEST_SIDE), max(start.h, SMALLEST_SIDE))
+            self._shrink = start.w / self.box.w, start.h / self.box.h
+            self._velocity = 0.0, 0.0
+            self._started = False
+            learn(frame)
+        self._started = self._seen = True
+        return shown
+
+    def _interpret(self, frame: Frame, cue: Cue) -> Estimate:
+        """The target that the user means."""
+        return Estimate(cue.required_box())
+
     @abstractmethod
     def _build(self) -> None:
         """Load the network and allocate the state, once for all targets."""
@@ -95,23 +115,13 @@ class BaseTracker(ABC, Generic[SettingsT]):
     def _start(self, frame: Frame) -> None:
         """Learn the target in `self.box` afresh."""
 
+    def _correct(self, frame: Frame) -> None:
+        """Learn that the same target is in `self.box`."""
+        self._start(frame)
+
     @abstractmethod
     def _track(self, frame: Frame) -> Estimate:
         """Find the target, move `self.box` to it, and learn."""
 
     def _explain(self) -> Explanation | None:
         return None
-
-
-def _checked_start(values: Sequence[float], bounds: Box) -> Box:
-    try:
-        box = Box(*map(float, values))
-    except (TypeError, ValueError):
-        raise ValueError(f"the box must be four numbers (x, y, w, h), not {values!r}") from None
-    if not all(map(math.isfinite, box)):
-        raise ValueError(f"the box {tuple(box)} must be finite, with no NaN or infinity")
-    if box.w <= 0 or box.h <= 0:
-        raise ValueError(f"the box {tuple(box)} has no area: its width and height must be positive")
-    if box.intersection(bounds).area == 0:
-        raise ValueError(f"the box {tuple(box)} lies wholly outside the {bounds.w} x {bounds.h} frame")
-    return box.intersection(bounds.scaled(2))

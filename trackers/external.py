@@ -1,12 +1,14 @@
 """Anyone's tracker class, named "module:Class", behind the `Tracker` interface."""
 
+from __future__ import annotations
+
 import importlib
 import inspect
 from collections.abc import Sequence
 from typing import Any
 
-from trackers.geometry import Box
-from trackers.interface import Estimate, Frame
+from trackers.geometry import Box, Point
+from trackers.interface import Estimate, Frame, Mask
 
 
 class ExternalTracker:
@@ -25,8 +27,17 @@ class ExternalTracker:
             raise ValueError(f"the settings do not fit the tracker {name!r}: {error}") from error
         self._tracker = factory(**keywords)
 
-    def init(self, frame: Frame, box: Sequence[float]) -> None:
-        self._tracker.init(frame, Box(*box))
+    def init(
+        self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None
+    ) -> Estimate:
+        from trackers.cues import Cue  # it loads numpy, which `import trackers` does not
+
+        bounds = Box(0, 0, frame.shape[1], frame.shape[0])
+        start = Cue.checked(bounds, None, mask, point).required_box() if box is None else Box(*box)
+        self._tracker.init(frame, start)
+        return Estimate(start)
+
+    correct = init
 
     def update(self, frame: Frame) -> Estimate:
         found = self._tracker.update(frame)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from trackers.geometry import Box, Point
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from trackers.explanations import Explanation
 
 Frame: TypeAlias = "NDArray[np.uint8]"  # BGR, BGRA or grey, as OpenCV reads it
+Mask: TypeAlias = "NDArray[np.bool_]"  # of the frame's height and width
 
 
 class SetupError(RuntimeError):
@@ -27,11 +28,22 @@ class Estimate:
     confidence: float = 1.0  # from 0 to 1
     lost: bool = False  # the target seems hidden or gone, and `box` is a guess
     corners: tuple[Point, Point, Point, Point] | None = None  # the rotated box, from a tracker that has one
+    mask: Mask | None = field(default=None, compare=False, repr=False)  # likewise; it is empty while `lost`
 
 
 class Tracker(Protocol):
-    def init(self, frame: Frame, box: Sequence[float]) -> None:
-        """Forget the old target, and follow the one in `box` (x, y, w, h)."""
+    def init(
+        self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None
+    ) -> Estimate:
+        """Forget the old target, and follow the one in `box` (x, y, w, h), in `mask` or at `point`.
+
+        The result is the target as the tracker has understood it.
+        """
+
+    def correct(
+        self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None
+    ) -> Estimate:
+        """As `init`, for the same target: in place of `update`, or after it. What was rightly learnt may be kept."""
 
     def update(self, frame: Frame) -> Estimate:
         """Find the target in the next frame."""

@@ -8,13 +8,14 @@ from typing import Any
 from trackers import weights
 from trackers.external import ExternalTracker
 from trackers.interface import Tracker
+from trackers.jssc.settings import FilterSettings, JSSCSettings
 from trackers.plus.settings import PlusSettings
 from trackers.settings import NetworkSettings, Settings
 from trackers.tcnn.settings import TCNN_REFERENCE, TCNNSettings
-from trackers.wsjssc.settings import WSJSSC_REFERENCE, FilterSettings, JSSCSettings, WSJSSCSettings
+from trackers.wsjssc.settings import WSJSSC_REFERENCE, WSJSSCSettings
 
 # Classes are named, not imported, so that listing or describing trackers does not load torch.
-_JSSC = "trackers.wsjssc.jssc:JSSC"
+_JSSC = "trackers.jssc.tracker:JSSC"
 _WSJSSC = "trackers.wsjssc.tracker:WSJSSC"
 _PLUS = "trackers.plus.tracker:WSJSSCPlus"
 _TCNN = "trackers.tcnn.tracker:TCNN"

@@ -10,10 +10,10 @@ import traceback
 import trax
 
 import trackers
+from trackers.video.images import read_image
 from vot_wrappers.datasets.annotations import upright
-from vot_wrappers.datasets.images import read_image
 from vot_wrappers.entries import Entry
-from vot_wrappers.evaluation.fingerprint import PROPERTY, fingerprint, identity
+from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
 
 
 class Output:

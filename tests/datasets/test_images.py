@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vot_wrappers.datasets.images import list_frames, read_image
+from trackers.video.images import list_frames, read_image
 
 
 @pytest.mark.parametrize("suffix", [".png", ".tif", ".pgm"])

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from vot_wrappers.cli import main
+from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring import OnePassScores
-from vot_wrappers.scoring.stored import read_experiment
 from vot_wrappers.workspaces.loading import open_workspace
 
 TOY = "toys:Lagging"

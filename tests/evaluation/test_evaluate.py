@@ -5,7 +5,7 @@ import time
 import psutil
 import pytest
 
-from vot_wrappers.evaluation.status import result_status
+from vot_wrappers.results.status import result_status
 from vot_wrappers.workspaces.loading import open_workspace
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from vot.region import Rectangle
 from vot.tracker import Trajectory
 
-from vot_wrappers.evaluation.fingerprint import fingerprint, identity
-from vot_wrappers.evaluation.run_files import StagedResults, move_run, run_names
-from vot_wrappers.evaluation.workers import shares
+from vot_wrappers.results.fingerprint import fingerprint, identity
+from vot_wrappers.results.run_files import StagedResults, move_run, run_names
+from vot_wrappers.workers import shares
 
 FILES = {"a[1]_001.bin": b"boxes", "a[1]_001_time.value": b"times", "a[1]_001_settings.value": b"abc"}
 

@@ -10,9 +10,9 @@ from vot.workspace import LocalStorage
 
 from vot_wrappers.cli import main
 from vot_wrappers.entries import entry_of
-from vot_wrappers.evaluation.fingerprint import PROPERTY, fingerprint, identity
 from vot_wrappers.reports.report import read_report, summary
 from vot_wrappers.reports.score_tables import score_table
+from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
 from vot_wrappers.workspaces.loading import open_workspace
 
 BOX = (10, 10, 20, 20)

@@ -8,8 +8,8 @@ from vot.analysis.supervised import compute_eao_curve
 from vot.region import Rectangle, Special
 from vot.region.io import read_trajectory
 
+from vot_wrappers.results.stored import read_folder
 from vot_wrappers.scoring import ResetScores, Run, frames_per_second
-from vot_wrappers.scoring.stored import read_folder
 
 TRUTH = Rectangle(0, 0, 100, 10)
 START, FAILURE, SKIPPED = Special(1), Special(2), Special(0)

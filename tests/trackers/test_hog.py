@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import torch
 
+from trackers.features.hog import HogPyramid, normalised
 from trackers.runtime import Runtime
-from trackers.wsjssc.hog import HogPyramid, normalised
 
 
 def hog(image_of_size, device, scales=(1.0,), cells=8):

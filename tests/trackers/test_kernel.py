@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from trackers.wsjssc import kernel
+from trackers.jssc import kernel
 
 SIGMA, LAMBDA = 0.5, 0.01
 

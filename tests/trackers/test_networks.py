@@ -7,10 +7,10 @@ import torch
 import torchvision
 
 import trackers
-from trackers.networks import int8
-from trackers.networks.classifiers import GoogLeNet, ResNet18
-from trackers.networks.dinov2 import DINOv2
-from trackers.networks.loading import IMAGENET_MEAN, IMAGENET_STD
+from trackers.features.networks import int8
+from trackers.features.networks.classifiers import GoogLeNet, ResNet18
+from trackers.features.networks.dinov2 import DINOv2
+from trackers.features.networks.loading import IMAGENET_MEAN, IMAGENET_STD
 from trackers.wsjssc.semantics import class_activation_maps
 
 PATCHES = torch.from_numpy(np.random.default_rng(0).integers(0, 256, (1, 224, 224, 3), np.uint8))

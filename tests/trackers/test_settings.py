@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trackers
-from trackers.wsjssc.settings import JSSCSettings
+from trackers.jssc.settings import JSSCSettings
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from vot_wrappers.video.containers import is_truncated
+from trackers.video.containers import is_truncated
 
 
 @pytest.mark.parametrize("name", ["clip.mp4", "clip.mov", "clip.avi", "clip.mkv"])

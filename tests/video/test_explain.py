@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from trackers import Box, Estimate
 from trackers.explanations import Heatmap, TopDownExplanation, TreeExplanation, TreeNode
+from trackers.video.drawing import BLUE, GREEN, ORANGE, cut_out
+from trackers.video.explain.layout import HEIGHT, WIDTH
+from trackers.video.explain.maps import MapView
+from trackers.video.explain.tree import assign_lanes
+from trackers.video.painter import Painter
+from trackers.video.sources import NumberedFrame
 from vot_wrappers.commands.track import DEFAULT_TRACKER
-from vot_wrappers.video.drawing import BLUE, GREEN, ORANGE, cut_out
-from vot_wrappers.video.explain.layout import HEIGHT, WIDTH
-from vot_wrappers.video.explain.maps import MapView
-from vot_wrappers.video.explain.tree import assign_lanes
-from vot_wrappers.video.painter import Painter
-from vot_wrappers.video.sources import NumberedFrame
 
 BOX = Box(40, 30, 20, 20)
 YELLOW, PINK = (1, 250, 250), (200, 100, 250)

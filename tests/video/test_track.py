@@ -38,7 +38,7 @@ def test_without_output_the_table_alone_is_on_standard_output(track, command, fo
 
 
 def test_targets_share_one_network_and_do_not_affect_each_other(device, track, folder, rows):
-    from trackers.networks.loading import Network
+    from trackers.features.networks.loading import Network
 
     options = "--tracker", "TCNN", "--device", device, "--end", 2
     gc.collect()  # a network that an earlier test left behind would be reused

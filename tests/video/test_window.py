@@ -91,7 +91,7 @@ def test_show_plays_until_escape(user, launch, film, scene, rows):
 
 
 def test_a_live_view_freezes_at_the_first_drag(user, scene):
-    from vot_wrappers.video.window import Window
+    from trackers.video.window import Window
 
     shown = []
 

@@ -8,11 +8,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from trackers.features.colours import colour_bins
+from trackers.features.networks.dinov2 import DINOv2Cells
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
-from trackers.networks.dinov2 import DINOv2Cells
-from trackers.plus.colours import colour_bins
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
 from trackers.ridge import OnlineRidge

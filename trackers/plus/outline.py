@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from trackers.plus.colours import ColourModel
+from trackers.features.colours import ColourModel
 from trackers.plus.object_map import View
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from trackers.geometry import Box, Point
+from trackers.jssc.filter import Detection, refined_peak
 from trackers.plus.object_map import View
 from trackers.runtime import Array
-from trackers.wsjssc.filter import Detection, refined_peak
 
 PLASTIC_NUMBER = 1.324717957244746
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from trackers.jssc.settings import FilterSettings
 from trackers.settings import Between, Count, Fraction, NetworkSettings, NonNegative, Positive
-from trackers.wsjssc.settings import FilterSettings
 
 
 @dataclass(frozen=True, kw_only=True)

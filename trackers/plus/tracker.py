@@ -6,13 +6,13 @@ from trackers.base import BaseTracker
 from trackers.explanations import Heatmap, ObjectMapExplanation
 from trackers.geometry import Box, Point
 from trackers.interface import Estimate, Frame
+from trackers.jssc.filter import Detection, ScaleSpaceFilter
 from trackers.plus import search
 from trackers.plus.object_map import ObjectMap
 from trackers.plus.outline import Outline
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
 from trackers.runtime import Array
-from trackers.wsjssc.filter import Detection, ScaleSpaceFilter
 
 JITTER = 1.6  # cells
 FIRST_ZOOMS = (1.0, 0.85, 1.18)

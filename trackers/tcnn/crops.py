@@ -5,8 +5,8 @@ import torch.nn.functional as F
 from torch import Tensor
 from torchvision.ops import roi_align
 
-from trackers.networks.classifiers import ResNet18
-from trackers.networks.loading import load
+from trackers.features.networks.classifiers import ResNet18
+from trackers.features.networks.loading import load
 from trackers.runtime import Runtime
 from trackers.tcnn.settings import TCNNSettings
 

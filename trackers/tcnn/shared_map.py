@@ -10,14 +10,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.networks.dinov2 import DINOv2Cells
-from trackers.networks.resnet_cells import ResNetCells
+from trackers.features import hog
+from trackers.features.networks.dinov2 import DINOv2Cells
+from trackers.features.networks.resnet_cells import ResNetCells
 from trackers.runtime import Runtime
 from trackers.tcnn.components import Components
 from trackers.tcnn.palette import COLOURS, Palette
 from trackers.tcnn.pooling import Grid, Mean
 from trackers.tcnn.settings import TCNNSettings
-from trackers.wsjssc import hog
 
 STRIDE = 16  # pixels from one coarse cell to the next
 DINOV2_DEPTH = 10

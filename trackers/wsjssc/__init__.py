@@ -1,1 +1,1 @@
-"""JSSC and WSJSSC (Zhang, Feng and Hu, ACM Multimedia 2017). Equation numbers are that paper's."""
+"""WSJSSC (Zhang, Feng and Hu, ACM Multimedia 2017). Equation numbers are that paper's."""

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 
 from trackers.explanations import Heatmap
+from trackers.features.networks.classifiers import CLASS_NAMES, Classifier, GoogLeNet, ResNet18
+from trackers.features.networks.loading import load
 from trackers.geometry import Box, Point
 from trackers.imaging import crop
 from trackers.interface import Frame
-from trackers.networks.classifiers import CLASS_NAMES, Classifier, GoogLeNet, ResNet18
-from trackers.networks.loading import load
 from trackers.runtime import Array, Runtime, to_numpy
 from trackers.wsjssc.settings import WSJSSCSettings
 

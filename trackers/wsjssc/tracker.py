@@ -6,8 +6,8 @@ import numpy as np
 
 from trackers.explanations import TopDownExplanation
 from trackers.interface import Estimate, Frame
-from trackers.wsjssc.filter import Detection
-from trackers.wsjssc.jssc import JSSC
+from trackers.jssc.filter import Detection
+from trackers.jssc.tracker import JSSC
 from trackers.wsjssc.semantics import ActivationMaps, Semantics
 from trackers.wsjssc.settings import WSJSSCSettings
 

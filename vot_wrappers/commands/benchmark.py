@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import trackers
+from vot_wrappers.benchmark.timed import PEERS
 from vot_wrappers.commands._options import positive_int
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.timed import PEERS
-from vot_wrappers.evaluation.workers import core_count, processor_name
+from vot_wrappers.workers import core_count, processor_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from vot_wrappers.benchmark import summary as tables
+    from vot_wrappers.benchmark.running import Entrant, Procedure, run_benchmark
     from vot_wrappers.datasets.folders import read_dataset
-    from vot_wrappers.evaluation import summary as tables
-    from vot_wrappers.evaluation.benchmark import Entrant, Procedure, run_benchmark
 
     if not 0 <= args.shift <= 0.5:
         raise CommandError(f"--shift must be from 0 to 0.5, not {args.shift}")

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from vot_wrappers.evaluation.evaluate import evaluate
-    from vot_wrappers.evaluation.executors import run_locally, run_on_cluster
+    from vot_wrappers.evaluate.evaluate import evaluate
+    from vot_wrappers.evaluate.executors import run_locally, run_on_cluster
     from vot_wrappers.workspaces.loading import open_workspace
 
     workspace = open_workspace(args.workspace)

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from vot_wrappers.reports.imported import import_results
+    from vot_wrappers.results.imported import import_results
     from vot_wrappers.workspaces.loading import open_workspace
 
     workspace = open_workspace(args.workspace)

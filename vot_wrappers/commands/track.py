@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     # The decoders' own complaints would run through the progress bar; the sources say what went wrong.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    from vot_wrappers.video.job import Job, track
+    from trackers.video.job import Job, track
 
     job = Job(
         source=args.source,

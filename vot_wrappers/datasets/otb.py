@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from trackers.video.images import list_frames
 from vot_wrappers.datasets.annotations import Region, read_annotations
-from vot_wrappers.datasets.images import list_frames
 from vot_wrappers.datasets.sequences import Sequence, find
 
 ORIGIN = "otb"

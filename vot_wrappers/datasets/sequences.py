@@ -7,8 +7,8 @@ from pathlib import Path
 
 import cv2
 
+from trackers.video.images import list_frames, read_image
 from vot_wrappers.datasets.annotations import Region, read_annotations, read_lines, write_annotations
-from vot_wrappers.datasets.images import list_frames, read_image
 
 ABSENT = "absent"  # the tag of frames that have no annotation
 

@@ -12,10 +12,10 @@ from vot.workspace import Workspace
 import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.status import result_status
-from vot_wrappers.reports.imported import ONE_PASS, RESETS, Annotations, imported_folders, read_imported
+from vot_wrappers.results.imported import ONE_PASS, RESETS, Annotations, imported_folders, read_imported
+from vot_wrappers.results.status import result_status
+from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring import Run, Runs
-from vot_wrappers.scoring.stored import read_experiment
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from vot.experiment import Experiment, SupervisedExperiment
 from vot.tracker import Tracker
 from vot.utilities.data import Grid
 
+from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring.resets import EAO_WINDOW, ResetScores
-from vot_wrappers.scoring.stored import read_experiment
 
 
 class DefinitionEAO(TrackerSeparableAnalysis):  # type: ignore[misc]

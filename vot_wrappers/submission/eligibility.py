@@ -8,8 +8,8 @@ from vot.workspace import Workspace
 
 from vot_wrappers.datasets import synthetic
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.status import Status
 from vot_wrappers.reports.benchmarks import VOT_LENGTHS, challenge_of
+from vot_wrappers.results.status import Status
 from vot_wrappers.workspaces.record import CHALLENGES, dataset_kind
 
 # The challenges' targets are never absent, so the tag that our stacks skip changes no run.

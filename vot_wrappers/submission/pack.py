@@ -11,7 +11,7 @@ from vot.workspace import Workspace
 
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.status import result_status
+from vot_wrappers.results.status import result_status
 from vot_wrappers.submission.eligibility import challenge_entered, official_experiments, require_complete
 from vot_wrappers.submission.privacy import expanded_variables, require_no_leak
 from vot_wrappers.submission.results_archive import read_back, results_files

@@ -23,8 +23,8 @@ from vot.stack import Stack
 from vot.tracker.trax import trax_python_adapter
 
 from trackers.interface import Frame
+from trackers.video.images import read_image
 from vot_wrappers.datasets.folders import read_dataset
-from vot_wrappers.datasets.images import read_image
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.scoring.analysis import DefinitionEAO
 from vot_wrappers.scoring.overlap import toolkit_region

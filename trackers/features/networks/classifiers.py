@@ -8,7 +8,7 @@ import torchvision
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from trackers.networks.loading import Network, State
+from trackers.features.networks.loading import Network, State
 
 CLASS_NAMES: list[str] = torchvision.models.ResNet18_Weights.IMAGENET1K_V1.meta["categories"]
 

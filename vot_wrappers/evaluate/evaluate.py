@@ -15,11 +15,11 @@ from vot.workspace import Workspace
 
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.executors import Outcomes
-from vot_wrappers.evaluation.fingerprint import fingerprint
-from vot_wrappers.evaluation.jobs import Assignment, Failure, Job, lock_of
-from vot_wrappers.evaluation.status import DAMAGED, UNKNOWN, identity_of, parts_of
-from vot_wrappers.evaluation.superseded import keep_only, shelf_of
+from vot_wrappers.evaluate.executors import Outcomes
+from vot_wrappers.evaluate.jobs import Assignment, Failure, Job, lock_of
+from vot_wrappers.results.fingerprint import fingerprint
+from vot_wrappers.results.status import DAMAGED, UNKNOWN, identity_of, parts_of
+from vot_wrappers.results.superseded import keep_only, shelf_of
 
 
 def evaluate(workspace: Workspace, trackers: list[Tracker], run: Callable[[list[Job]], Outcomes]) -> None:

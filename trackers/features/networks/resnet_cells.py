@@ -4,8 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.networks.classifiers import ResNet18
-from trackers.networks.loading import load
+from trackers.features.networks.classifiers import ResNet18
+from trackers.features.networks.loading import load
 from trackers.runtime import Runtime
 from trackers.settings import NetworkSettings
 

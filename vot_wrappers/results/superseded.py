@@ -3,8 +3,8 @@
 from itertools import count
 from pathlib import Path
 
-from vot_wrappers.evaluation.run_files import move_run, run_names
-from vot_wrappers.evaluation.status import Part
+from vot_wrappers.results.run_files import move_run, run_names
+from vot_wrappers.results.status import Part
 
 
 def shelf_of(part: Part) -> Path:

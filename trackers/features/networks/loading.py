@@ -11,8 +11,8 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from trackers.features.networks import int8
 from trackers.interface import SetupError
-from trackers.networks import int8
 from trackers.settings import NetworkSettings
 from trackers.weights import SOURCES, locate
 

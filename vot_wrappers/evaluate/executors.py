@@ -6,8 +6,8 @@ from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.jobs import Failure, Job, release_trackers, run_job
-from vot_wrappers.evaluation.workers import default_jobs, local_workers, visible_gpus
+from vot_wrappers.evaluate.jobs import Failure, Job, release_trackers, run_job
+from vot_wrappers.workers import default_jobs, local_workers, visible_gpus
 
 Outcomes = Generator[tuple[Job, Failure | None], None, None]
 

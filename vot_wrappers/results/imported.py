@@ -22,10 +22,10 @@ from vot.workspace import Workspace
 from vot_wrappers.datasets.annotations import read_annotations, read_lines
 from vot_wrappers.datasets.sequences import write_lines
 from vot_wrappers.errors import CommandError
-from vot_wrappers.reports.archives import read_files
+from vot_wrappers.results.archives import read_files
+from vot_wrappers.results.stored import read_folder
 from vot_wrappers.scoring import Run, Runs
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
-from vot_wrappers.scoring.stored import read_folder
 
 RESETS, ONE_PASS = "baseline", "unsupervised"  # the challenges' names for the two experiments
 

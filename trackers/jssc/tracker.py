@@ -4,9 +4,9 @@ from typing import TypeVar
 
 from trackers.base import BaseTracker
 from trackers.interface import Estimate, Frame
-from trackers.wsjssc.filter import Detection, ScaleSpaceFilter
-from trackers.wsjssc.likeness import Likeness
-from trackers.wsjssc.settings import JSSCSettings
+from trackers.jssc.filter import Detection, ScaleSpaceFilter
+from trackers.jssc.likeness import Likeness
+from trackers.jssc.settings import JSSCSettings
 
 LIKENESS_RATE, LIKENESS_RATE_WHILE_LOST = 0.2, 0.02
 

@@ -11,9 +11,9 @@ from filelock import BaseFileLock, FileLock
 from vot.dataset import Frame
 from vot.tracker import ObjectStatus, Tracker, TrackerException, TrackerRuntime
 
-from vot_wrappers.evaluation.fingerprint import PROPERTY, fingerprint
-from vot_wrappers.evaluation.run_files import StagedResults
-from vot_wrappers.evaluation.status import Part, identity_of, parts_of
+from vot_wrappers.results.fingerprint import PROPERTY, fingerprint
+from vot_wrappers.results.run_files import StagedResults
+from vot_wrappers.results.status import Part, identity_of, parts_of
 from vot_wrappers.workspaces.loading import open_workspace
 
 Reply = tuple[list[ObjectStatus], float]

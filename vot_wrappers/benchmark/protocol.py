@@ -8,9 +8,9 @@ from vot.region import Polygon, Rectangle, Region, Special
 
 from trackers import Box, Estimate
 from trackers.interface import Frame
+from vot_wrappers.benchmark.timed import TimedTracker
 from vot_wrappers.datasets.annotations import Region as Annotation
 from vot_wrappers.datasets.annotations import upright
-from vot_wrappers.evaluation.timed import TimedTracker
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
 from vot_wrappers.scoring.runs import FAILURE, SKIPPED, START, Run
 

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trackers import Box, Estimate, Tracker
-from vot_wrappers.errors import CommandError
-from vot_wrappers.video.outputs import BoxTable, check_outputs, open_render
-from vot_wrappers.video.painter import Painter
-from vot_wrappers.video.progress import Progress
-from vot_wrappers.video.sources import Camera, NumberedFrame, Source, open_source
-from vot_wrappers.video.stopping import stop_requests
+from trackers.video.outputs import BoxTable, check_outputs, open_render
+from trackers.video.painter import Painter
+from trackers.video.progress import Progress
+from trackers.video.sources import Camera, NumberedFrame, Source, open_source
+from trackers.video.stopping import stop_requests
 
 if TYPE_CHECKING:
-    from vot_wrappers.video.window import Window
+    from trackers.video.window import Window
 
 Tracked = tuple[NumberedFrame, list[Estimate]]
 
@@ -45,7 +44,7 @@ def track(job: Job, create_tracker: Callable[[], Tracker]) -> None:
         frames = itertools.islice(source.frames(job.start), None if job.end is None else job.end - job.start + 1)
         first, boxes = next(frames, None), job.boxes
         if first is None:
-            raise CommandError(f"{job.source} has no frame {job.start} (the first is 0)")
+            raise ValueError(f"{job.source} has no frame {job.start} (the first is 0)")
         if window and not boxes:
             image, boxes = window.select(first.image, source.snapshot if isinstance(source, Camera) else None)
             first = first._replace(image=image)
@@ -62,12 +61,12 @@ def track(job: Job, create_tracker: Callable[[], Tracker]) -> None:
 
 def _open_window(job: Job) -> "Window":
     try:
-        from vot_wrappers.video.window import Window  # some builds of Python have no Tk
+        from trackers.video.window import Window  # some builds of Python have no Tk
 
         return Window()
     except (ImportError, OSError) as error:
         remedies = ["pass --box x,y,w,h"] * (not job.boxes) + ["use --render FILE instead of --show"] * job.show
-        raise CommandError(f"cannot open a window ({error}): {' and '.join(remedies)}") from error
+        raise ValueError(f"cannot open a window ({error}): {' and '.join(remedies)}") from error
 
 
 def _follow(targets: Sequence[Tracker], frames: Iterable[NumberedFrame]) -> Iterator[Tracked]:
@@ -75,7 +74,7 @@ def _follow(targets: Sequence[Tracker], frames: Iterable[NumberedFrame]) -> Iter
         try:
             estimates = [tracker.update(frame.image) for tracker in targets]
         except ValueError as error:
-            raise CommandError(f"frame {frame.number}: {error}") from error
+            raise ValueError(f"frame {frame.number}: {error}") from error
         yield frame, estimates
 
 

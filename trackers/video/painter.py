@@ -7,11 +7,11 @@ import numpy as np
 from trackers import Estimate, Tracker
 from trackers.explanations import TopDownExplanation
 from trackers.interface import Frame
-from vot_wrappers.video.drawing import draw_estimate, resized, target_colour
-from vot_wrappers.video.explain import layout
-from vot_wrappers.video.explain.maps import draw_redetection
-from vot_wrappers.video.explain.panel import Panel
-from vot_wrappers.video.sources import NumberedFrame
+from trackers.video.drawing import draw_estimate, resized, target_colour
+from trackers.video.explain import layout
+from trackers.video.explain.maps import draw_redetection
+from trackers.video.explain.panel import Panel
+from trackers.video.sources import NumberedFrame
 
 
 class Painter:

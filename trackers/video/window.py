@@ -12,8 +12,7 @@ import cv2
 
 from trackers import Box, Point
 from trackers.interface import Frame
-from vot_wrappers.errors import CommandError
-from vot_wrappers.video.drawing import draw_box, resized, target_colour
+from trackers.video.drawing import draw_box, resized, target_colour
 
 SCREEN_SHARE = 0.9  # a larger picture is shrunk to this much of the screen
 SHORTEST_DRAG = 3  # pixels on the screen; less is a stray click
@@ -47,7 +46,7 @@ class Window:
         self._view.configure(cursor="crosshair")
         while not selection.confirmed:
             if self.dismissed:
-                raise CommandError("no target was selected")
+                raise ValueError("no target was selected")
             if live and not selection.visible():
                 image = live()
             picture = self._fitted(image)

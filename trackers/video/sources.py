@@ -10,9 +10,8 @@ from typing import NamedTuple, Protocol, cast
 import cv2
 
 from trackers.interface import Frame
-from vot_wrappers.datasets.images import IMAGE_SUFFIXES, list_frames, read_image
-from vot_wrappers.datasets.sequences import find
-from vot_wrappers.video.containers import is_truncated
+from trackers.video.containers import is_truncated
+from trackers.video.images import IMAGE_SUFFIXES, list_frames, read_image
 
 USUAL_RATE = 30.0  # frames a second, where a source names none that is believable
 HIGHEST_RATE = 600.0  # above it, the figure is the container's clock
@@ -46,8 +45,9 @@ def open_source(name: str) -> Source:
 class ImageFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        inner = (path for path in sorted(folder.iterdir()) if path.name.lower() in ("color", "img"))
         # A VOT or OTB sequence keeps its frames one level down.
-        self.paths = list_frames(folder) or list_frames(find(folder, "color", "img") or folder)
+        self.paths = list_frames(folder) or list_frames(next(inner, folder))
         if not self.paths:
             raise ValueError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
         self.rate = USUAL_RATE

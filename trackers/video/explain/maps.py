@@ -8,7 +8,7 @@ import numpy as np
 from trackers import Box, Point
 from trackers.explanations import Heatmap, ObjectMapExplanation, TopDownExplanation
 from trackers.interface import Frame
-from vot_wrappers.video.drawing import (
+from trackers.video.drawing import (
     BLUE,
     GREEN,
     GREY,
@@ -24,8 +24,8 @@ from vot_wrappers.video.drawing import (
     paste,
     write,
 )
-from vot_wrappers.video.explain.layout import MARGIN, TOP, WIDTH
-from vot_wrappers.video.sources import NumberedFrame
+from trackers.video.explain.layout import MARGIN, TOP, WIDTH
+from trackers.video.sources import NumberedFrame
 
 MAP_SIDE = 270
 MAP_OPACITY = 0.5

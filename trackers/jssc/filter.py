@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from trackers.features.hog import CHANNELS, HogPyramid
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
+from trackers.jssc import kernel
+from trackers.jssc.settings import FilterSettings
 from trackers.runtime import Array, Runtime, to_numpy
-from trackers.wsjssc import kernel
-from trackers.wsjssc.hog import CHANNELS, HogPyramid
-from trackers.wsjssc.settings import FilterSettings
 
 
 @dataclass(frozen=True)

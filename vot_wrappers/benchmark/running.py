@@ -14,13 +14,13 @@ from tqdm import tqdm
 
 import trackers
 from trackers.interface import Frame
-from vot_wrappers.datasets.images import read_image
+from trackers.video.images import read_image
+from vot_wrappers.benchmark.protocol import follow
+from vot_wrappers.benchmark.timed import PEERS, InProcess, TimedTracker, start_peer
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluation.protocol import follow
-from vot_wrappers.evaluation.timed import PEERS, InProcess, TimedTracker, start_peer
-from vot_wrappers.evaluation.workers import local_workers, visible_gpus
 from vot_wrappers.scoring import Run, Runs
+from vot_wrappers.workers import local_workers, visible_gpus
 
 KEPT_BYTES = 500_000_000  # of a sequence's decoded frames; the rest are decoded again for each run
 WARM_UP_FRAMES = 4

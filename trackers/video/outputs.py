@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from trackers import Estimate
 from trackers.interface import Frame
-from vot_wrappers.video.sources import ImageFolder, Source, VideoFile
+from trackers.video.sources import ImageFolder, Source, VideoFile
 
 COLUMNS = ("frame", "target", "x", "y", "w", "h", "confidence", "lost")
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".avi": "MJPG", ".webm": "VP80"}  # all in OpenCV's own wheels

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from trackers import Box
 from trackers.explanations import TreeExplanation, TreeNode
 from trackers.interface import Frame
-from vot_wrappers.video.drawing import (
+from trackers.video.drawing import (
     BLUE,
     GREEN,
     GREY,
@@ -22,8 +22,8 @@ from vot_wrappers.video.drawing import (
     text_width,
     write,
 )
-from vot_wrappers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
-from vot_wrappers.video.sources import NumberedFrame
+from trackers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
+from trackers.video.sources import NumberedFrame
 
 THUMBNAIL = 40
 CONTEXT = 1.15  # a thumbnail's side, over the box's longer one

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from trackers.networks.loading import Network, State, load
+from trackers.features.networks.loading import Network, State, load
 from trackers.runtime import Runtime
 from trackers.settings import NetworkSettings
 

@@ -5,11 +5,11 @@ import numpy as np
 from trackers import Box
 from trackers.explanations import Explanation, ObjectMapExplanation, TopDownExplanation, TreeExplanation
 from trackers.interface import Frame
-from vot_wrappers.video.drawing import GREY, WHITE, Colour, fill, write
-from vot_wrappers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
-from vot_wrappers.video.explain.maps import TopDownFigure, draw_object_map
-from vot_wrappers.video.explain.tree import TreeFigure
-from vot_wrappers.video.sources import NumberedFrame
+from trackers.video.drawing import GREY, WHITE, Colour, fill, write
+from trackers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
+from trackers.video.explain.maps import TopDownFigure, draw_object_map
+from trackers.video.explain.tree import TreeFigure
+from trackers.video.sources import NumberedFrame
 
 
 class Panel:

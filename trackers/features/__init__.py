@@ -1,0 +1,1 @@
+"""What several trackers see a picture by: HOG, colours and pretrained networks."""

@@ -1,0 +1,1 @@
+"""`vot-trackers benchmark`: trackers side by side, without the toolkit's processes and files."""

@@ -1,0 +1,1 @@
+"""`vot-trackers evaluate`: the toolkit's experiments, in parallel and resumable."""

@@ -1,1 +1,0 @@
-"""Running trackers on sequences: the in-process benchmark, and whole toolkit evaluations."""

@@ -1,0 +1,1 @@
+"""The one owner of stored runs: their names, provenance, status, reading and imports."""
