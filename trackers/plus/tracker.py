@@ -1,6 +1,7 @@
 """WSJSSC_Plus: a map of this very object finds the target and its shape, and JSSC places it precisely."""
 
 import math
+from dataclasses import dataclass
 
 from trackers.base import BaseTracker
 from trackers.explanations import Heatmap, ObjectMapExplanation
@@ -23,6 +24,13 @@ SURE = 0.8  # under this confidence the mask may be cut by an occluder, and chan
 LABEL_REACH = 1.15
 
 
+@dataclass(frozen=True)
+class Sighting:
+    shape: Shape
+    confidence: float
+    lost: bool
+
+
 class WSJSSCPlus(BaseTracker[PlusSettings]):
     def _build(self) -> None:
         self.filter = ScaleSpaceFilter(self.runtime, self.settings)
@@ -40,22 +48,42 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         self._usual_belief = max(float((self.view.belief * inside).sum() / inside.sum()), 1e-3)
 
     def _track(self, frame: Frame) -> Estimate:
+        return self._settle(frame, self._search(frame))
+
+    def _search(self, frame: Frame) -> Sighting:
+        """The likeliest place and shape of the target. Nothing is learnt yet."""
         settings = self.settings
         self._frame += 1
         found = self.filter.detect(frame, self.box)
         point, confidence = self._search_near(frame, found)
-        needed = settings.found_above if self._frames_lost else settings.lost_below
-        if confidence < needed and self._frames_lost >= settings.patience:
+        if confidence < self._needed() and self._frames_lost >= settings.patience:
             point, confidence = self._search_far(frame) or (point, confidence)
-        if confidence < needed:
-            self._frames_lost += 1
-            return Estimate(self.box, min(confidence, 1.0), lost=True, corners=self.shape.corners())
-        self._frames_lost = 0
-
+        if confidence < self._needed():
+            return Sighting(self.shape, confidence, lost=True)
         box, peak = self._place(frame, found, point)
-        mask = self._reshape(Shape(box, self.shape.tilt), peak, confidence)
-        self._learn(frame, mask, confidence)
-        return Estimate(self.box, min(confidence, 1.0), corners=self.shape.corners())
+        return Sighting(self._reshaped(Shape(box, self.shape.tilt), peak, confidence), confidence, lost=False)
+
+    def _judge(self, frame: Frame, shape: Shape) -> Sighting:
+        """Whether this shape, wherever it came from, is the target."""
+        if not self.view.region.scaled(0.6).contains(shape.box.centre):
+            self.view = self.object_map.look(frame, shape.box.padded(self.settings.map_padding))
+        inside = self.view.coverage(shape)
+        confidence = float((self.view.belief * inside).sum() / (inside.sum() + 1e-6)) / self._usual_belief
+        return Sighting(shape, confidence, lost=confidence < self._needed())
+
+    def _settle(self, frame: Frame, sighting: Sighting) -> Estimate:
+        """Move to the sighting and learn from it, or count one more frame without the target."""
+        if sighting.lost:
+            self._frames_lost += 1
+        else:
+            self._frames_lost = 0
+            self.box = self.confined(sighting.shape.box)
+            self.shape = Shape(self.box, sighting.shape.tilt)
+            self._learn(frame, self.outline.mask(self.view, self.shape), sighting.confidence)
+        return Estimate(self.box, min(sighting.confidence, 1.0), sighting.lost, self.shape.corners())
+
+    def _needed(self) -> float:
+        return self.settings.found_above if self._frames_lost else self.settings.lost_below
 
     def _region(self, index: int, jitter: float) -> Box:
         return search.jittered(self.box.padded(self.settings.map_padding), index, jitter / self.settings.map_cells)
@@ -88,22 +116,19 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             return self.box.moved_to(point), 0.0
         return found.box, max(found.peak, 0.0)
 
-    def _reshape(self, shape: Shape, peak: float, confidence: float) -> Array:
-        """Move part of the way from `shape` to the mask round it, and return that mask."""
+    def _reshaped(self, shape: Shape, peak: float, confidence: float) -> Shape:
+        """Part of the way from `shape` to the mask round it."""
         settings = self.settings
         mask = self.outline.mask(self.view, shape)
         pliancy = 1 - settings.rigidity * min(peak / RIGID_PEAK, 1)
         sureness = min(confidence / SURE, 1) ** 2
-        shape = shape.towards(
+        return shape.towards(
             self.outline.measure(self.view, mask, shape),
             centre=settings.centre_gain * pliancy,
             size=settings.size_gain * pliancy * sureness,
             aspect=settings.aspect_gain * pliancy * sureness,
             tilt=settings.tilt_gain * sureness,
         )
-        self.box = self.confined(shape.box)
-        self.shape = Shape(self.box, shape.tilt)
-        return mask
 
     def _learn(self, frame: Frame, mask: Array, confidence: float) -> None:
         settings = self.settings
