@@ -47,7 +47,7 @@ def test_absent_target(file, row):
         ("n/a,2,3,4\n", "line 1: 'n/a' is not a number"),
         ("1,2,inf,4\n", "infinite"),
         ("1,2,-3,4\n", "negative"),
-        ("m10,10,2,2,0,4\n", "boxes or polygons"),
+        ("m10,10,2,2,0,4\n", "is not a number"),
         ("x1,y1,x2,y2\n1,2,3,4\n", "columns must be x, y, w, h"),
     ],
 )

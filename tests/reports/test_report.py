@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from vot_wrappers.reports import benchmarks
-from vot_wrappers.reports.tables import to_text
+from vot_wrappers.scoring.tables import to_text
 
 HALF = (10, 10, 10, 20)  # half of the annotated box
 AWKWARD = "=<b>&$x_{$"

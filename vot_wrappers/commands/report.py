@@ -15,7 +15,7 @@ def run(args: argparse.Namespace) -> None:
     from vot_wrappers.reports.report import read_report
     from vot_wrappers.reports.score_tables import warnings
     from vot_wrappers.reports.sections import build_sections
-    from vot_wrappers.reports.tables import to_text
+    from vot_wrappers.scoring.tables import to_text
     from vot_wrappers.workspaces.loading import open_workspace
 
     report = read_report(open_workspace(args.workspace), args.names)

@@ -3,9 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
+from trackers.tables import read_lines
 from trackers.video.images import list_frames, natural_order
 from vot_wrappers.datasets import otb
-from vot_wrappers.datasets.annotations import read_lines
 from vot_wrappers.datasets.sequences import Sequence, find, read_sequence, write_lines, write_sequence
 
 

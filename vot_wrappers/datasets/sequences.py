@@ -7,8 +7,9 @@ from pathlib import Path
 
 import cv2
 
+from trackers.tables import read_lines
 from trackers.video.images import list_frames, read_image
-from vot_wrappers.datasets.annotations import Region, read_annotations, read_lines, write_annotations
+from vot_wrappers.datasets.annotations import Region, read_annotations, write_annotations
 
 ABSENT = "absent"  # the tag of frames that have no annotation
 

@@ -15,7 +15,7 @@ from vot_wrappers.reports.report import Report, summary
 from vot_wrappers.reports.score_tables import SYNTHETIC, warnings
 from vot_wrappers.reports.sections import Section
 from vot_wrappers.reports.strips import strips_pdf
-from vot_wrappers.reports.tables import to_csv, to_latex
+from vot_wrappers.scoring.tables import to_csv, to_latex
 
 PAGE = "report.html"
 

@@ -19,7 +19,8 @@ from vot.region import Region
 from vot.region.io import read_trajectory
 from vot.workspace import Workspace
 
-from vot_wrappers.datasets.annotations import read_annotations, read_lines
+from trackers.tables import read_lines
+from vot_wrappers.datasets.annotations import read_annotations
 from vot_wrappers.datasets.sequences import write_lines
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.archives import read_files

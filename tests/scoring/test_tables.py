@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vot_wrappers.reports.tables import Column, Row, Table, to_csv, to_latex, to_text
+from vot_wrappers.scoring.tables import Column, Row, Table, to_csv, to_latex, to_text
 
 COLUMNS = [Column("name", "Name"), Column("eao", "EAO", 3, better=1), Column("failures", "Failures", 1, better=-1)]
 
