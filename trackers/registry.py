@@ -11,7 +11,7 @@ from trackers.interface import Tracker
 from trackers.jssc.settings import FilterSettings, JSSCSettings
 from trackers.plus.settings import PlusSettings
 from trackers.settings import NetworkSettings, Settings
-from trackers.tcnn.settings import TCNN_REFERENCE, TCNNSettings
+from trackers.tcnn.settings import TCNN_DINO, TCNN_REFERENCE, DINOSettings, TCNNSettings, TreeSettings
 from trackers.wsjssc.settings import WSJSSC_REFERENCE, WSJSSCSettings
 
 # Classes are named, not imported, so that listing or describing trackers does not load torch.
@@ -30,6 +30,7 @@ _ENTRIES: dict[str, tuple[str, Settings]] = {
     "TCNN_Linear": (_TCNN, TCNNSettings(topology="chain", weighting="equal")),
     "TCNN_TreeMean": (_TCNN, TCNNSettings(weighting="equal")),
     "TCNN_Reference": (_TCNN, TCNN_REFERENCE),
+    "TCNN_DINO": (_TCNN, TCNN_DINO),
 }
 NAMES = tuple(_ENTRIES)
 
@@ -57,7 +58,9 @@ def describe(name: str, **settings: Any) -> Description:
     parts = ["HOG"] if isinstance(resolved, FilterSettings) else []
     if isinstance(resolved, NetworkSettings):
         parts.append(weights.SOURCES[resolved.backbone].title)
-    return Description(asdict(resolved), " + ".join(parts), stochastic=isinstance(resolved, TCNNSettings))
+    if isinstance(resolved, DINOSettings):
+        parts += ["colours", "HOG"]
+    return Description(asdict(resolved), " + ".join(parts), stochastic=isinstance(resolved, TreeSettings))
 
 
 def weights_file(name: str, **settings: Any) -> Path | None:

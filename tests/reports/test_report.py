@@ -52,7 +52,7 @@ def test_a_report_has_every_table_plot_and_strip(desk, capsys):
     scores = json.loads((desk.latest / "summary.json").read_text())
     assert [scores["JSSC"][key] for key in ("eao", "accuracy", "failures", "dp")] == [1, 1, 0, 1]
     assert [scores["TCNN"][key] for key in ("accuracy", "failures", "fps")] == pytest.approx([0.5, 2, 50])
-    assert scores["TCNN"]["backbone"] == "DINOv2-small"
+    assert scores["TCNN"]["backbone"] == "ResNet-18"
     assert {file.stem for file in desk.latest.glob("*.pdf") if file.read_bytes().startswith(b"%PDF")} == {
         *("accuracy_robustness", "eao_curves", "eao_ranking", "failures_per_sequence", "failures_per_tag"),
         *("speed", "success", "precision", "strips_TCNN"),

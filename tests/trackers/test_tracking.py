@@ -41,11 +41,6 @@ def test_the_filter_finds_a_shift_smaller_than_a_cell(draw, device):
     assert math.dist(tracker.update(np.roll(draw(start), (-2, 1), (0, 1))).box.centre, (131, 108)) < 0.6
 
 
-def test_tcnn_follows_with_the_convolutional_backbone(draw, device):
-    last = follow(trackers.create("TCNN", device=device, backbone="resnet18"), draw)[-1]
-    assert overlap(last.box, PATH[-1]) > 0.7
-
-
 def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_file):
     tracker = trackers.create("WSJSSC_Reference", device=device, weights=googlenet_file)
     tracker.init(draw(PATH[0]), PATH[0])

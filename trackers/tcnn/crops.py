@@ -8,7 +8,7 @@ from torchvision.ops import roi_align
 from trackers.features.networks.classifiers import ResNet18
 from trackers.features.networks.loading import load
 from trackers.runtime import Runtime
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TreeSettings
 
 
 class Crops:
@@ -21,7 +21,7 @@ class Crops:
     size = 128 * 2 * 2
     layout_size = 64 * 3 * 3
 
-    def __init__(self, runtime: Runtime, settings: TCNNSettings) -> None:
+    def __init__(self, runtime: Runtime, settings: TreeSettings) -> None:
         self._network = load(ResNet18, settings, runtime.device)
         self._region = runtime.zeros(1, 3, settings.input_size, settings.input_size)
 

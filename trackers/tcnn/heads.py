@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from trackers.runtime import Array, Runtime
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TreeSettings
 
 BATCH_POSITIVES = 32
 BATCH_NEGATIVES = 96
@@ -27,7 +27,7 @@ Slope = Callable[[Tensor], Tensor]  # from a batch's logits to the loss's gradie
 
 
 class Heads:
-    def __init__(self, runtime: Runtime, inputs: int, settings: TCNNSettings) -> None:
+    def __init__(self, runtime: Runtime, inputs: int, settings: TreeSettings) -> None:
         self._runtime, self._settings = runtime, settings
         self._shapes = [(inputs, settings.hidden), (settings.hidden, settings.hidden), (settings.hidden, 2)]
         self.parameters = runtime.zeros(settings.active_nodes, sum((m + 1) * n for m, n in self._shapes))
@@ -62,10 +62,10 @@ class Heads:
         )
 
     def train(self, head: Tensor, examples: Tensor, batches: Tensor, rate: float) -> None:
-        """Change `head` in place, with a step for each row of `draw_batches`."""
+        """Change `head` in place, with a step of SGD for each row of `draw_batches`."""
         layers, gradient = self.layers(head), torch.empty_like(head)
         gradients = self.layers(gradient)
-        step = (_adam if self._settings.optimiser == "adam" else _sgd)(head, rate)
+        velocity = torch.zeros_like(head)
         for batch in batches:
             positives, negatives, masks = batch.split([BATCH_POSITIVES, self._settings.mining_pool, BATCH])
             if len(negatives) > BATCH_NEGATIVES:
@@ -73,7 +73,8 @@ class Heads:
                 negatives = negatives[(logits[:, 0] - logits[:, 1]).topk(BATCH_NEGATIVES).indices]
             inputs = examples.index_select(0, torch.cat([positives, negatives])) * self._masks.index_select(0, masks)
             backpropagate(layers, inputs, self._slope, gradients)
-            step(gradient)
+            velocity.mul_(MOMENTUM).add_(gradient).add_(head, alpha=WEIGHT_DECAY)
+            head.sub_(velocity, alpha=rate)
 
     def layers(self, heads: Tensor) -> Layers:
         """Views of one head, or of a stack of them."""
@@ -127,29 +128,3 @@ def _squared_loss(runtime: Runtime) -> Slope:
 
 def _by_class(positive: list[float], negative: list[float]) -> Array:
     return np.repeat([positive, negative], [BATCH_POSITIVES, BATCH_NEGATIVES], axis=0)
-
-
-def _sgd(head: Tensor, rate: float) -> Callable[[Tensor], None]:
-    velocity = torch.zeros_like(head)
-
-    def step(gradient: Tensor) -> None:
-        velocity.mul_(MOMENTUM).add_(gradient).add_(head, alpha=WEIGHT_DECAY)
-        head.sub_(velocity, alpha=rate)
-
-    return step
-
-
-def _adam(head: Tensor, rate: float) -> Callable[[Tensor], None]:
-    mean, square = torch.zeros_like(head), torch.zeros_like(head)
-    steps = 0
-
-    def step(gradient: Tensor) -> None:
-        nonlocal steps
-        steps += 1
-        gradient.add_(head, alpha=WEIGHT_DECAY)
-        mean.lerp_(gradient, 1 - MOMENTUM)
-        square.lerp_(gradient.square_(), 0.001)
-        correction = math.sqrt(1 - 0.999**steps) / (1 - MOMENTUM**steps)
-        head.addcdiv_(mean, square.sqrt().add_(1e-9), value=-rate * correction)
-
-    return step

@@ -9,7 +9,7 @@ from trackers.ridge import OnlineRidge
 from trackers.runtime import Array, Runtime
 from trackers.tcnn import sampling
 from trackers.tcnn.features import Features
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TreeSettings
 
 FIRST_SHARE = 0.3  # the first frame, whose box is the only true one, always keeps this share
 FIRST_EXAMPLES, FIRST_SOLVER_STEPS = 1000, 100
@@ -20,7 +20,7 @@ class BoxRegression:
     """It learns from, and corrects boxes in, the region that the features saw last."""
 
     def __init__(
-        self, runtime: Runtime, random: np.random.Generator, features: Features, settings: TCNNSettings
+        self, runtime: Runtime, random: np.random.Generator, features: Features, settings: TreeSettings
     ) -> None:
         self._runtime, self._random, self._features = runtime, random, features
         penalty = runtime.tensor(np.diag([settings.ridge] * features.layout_size + [0]))  # the last input is the bias

@@ -9,8 +9,8 @@ Overlap = Annotated[float, Between(0.05, 0.7)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class TCNNSettings(NetworkSettings):
-    backbone: Literal["dinov2", "resnet18"] = "dinov2"
+class TreeSettings(NetworkSettings):
+    """What TCNN and TCNN_DINO share."""
 
     # The tree
     topology: Literal["tree", "chain"] = "tree"  # in a chain, the newest node is always the parent
@@ -19,22 +19,19 @@ class TCNNSettings(NetworkSettings):
     node_interval: Annotated[int, Between(1, 100)] = 10  # frames from one node to the next
 
     # The search
-    features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
-    padding: Annotated[float, Between(1, 10)] = 2.0  # the search region is the box plus this many times √(wh)
-    input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 128  # the search region, in pixels
+    padding: Annotated[float, Between(1, 10)] = 2.5  # the search region is the box plus this many times √(wh)
+    input_size: Annotated[int, Between(64, 640, multiple_of=16)] = 160  # the search region, in pixels
     candidates: Annotated[int, Between(5, 4096)] = 128
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     distance_penalty: Fraction = 0.05  # a wide candidate's score is cut by exp(-this x its squared offset)
-    momentum: Fraction = 0.0  # the search is centred this share of the recent velocity ahead
     lost_below: Fraction = 0.35  # under this confidence the target counts as lost, and the box keeps its size
     unseen_below: Fraction = 0.3  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 32  # units in each of a head's two hidden layers
     loss: Literal["squared", "cross_entropy"] = "squared"
-    optimiser: Literal["adam", "sgd"] = "sgd"
     dropout: Annotated[float, Between(0, 0.9)] = 0.1  # on a head's input
     mining_pool: Annotated[int, Between(96, 10_000)] = 96  # a batch's negatives are the hardest of this many
     first_steps: Count = 40
@@ -55,14 +52,26 @@ class TCNNSettings(NetworkSettings):
     position_feedback: Fraction = 0.6  # likewise, for the correction of position
     size_step: Fraction = 0.025  # the most that a side changes in a frame, or an occluder would stretch the box
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.features == "crops" and self.backbone != "resnet18":
-            raise ValueError("the setting features=crops needs backbone=resnet18")
 
+@dataclass(frozen=True, kw_only=True)
+class TCNNSettings(TreeSettings):
+    backbone: Literal["resnet18"] = "resnet18"
+    features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
+
+    def __post_init__(self) -> None:
+        if str(self.backbone) == "dinov2":
+            raise ValueError("TCNN is convolutional, and takes no backbone=dinov2: use the tracker TCNN_DINO")
+        super().__post_init__()
+
+
+@dataclass(frozen=True, kw_only=True)
+class DINOSettings(TreeSettings):
+    backbone: Literal["dinov2"] = "dinov2"
+
+
+TCNN_DINO = DINOSettings(padding=2.0, input_size=128)
 
 TCNN_REFERENCE = TCNNSettings(
-    backbone="resnet18",
     low_precision=False,
     features="crops",
     padding=4.0,

@@ -17,7 +17,7 @@ from trackers.runtime import Runtime
 from trackers.tcnn.components import Components
 from trackers.tcnn.palette import COLOURS, Palette
 from trackers.tcnn.pooling import Grid, Mean
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TreeSettings
 
 STRIDE = 16  # pixels from one coarse cell to the next
 DINOV2_DEPTH = 10
@@ -34,7 +34,7 @@ LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.15
 class SharedMap:
     layout_size = LAYOUT_GRID**2 * (DEEP_COMPONENTS + COLOUR_COMPONENTS + HOG_COMPONENTS)
 
-    def __init__(self, runtime: Runtime, settings: TCNNSettings) -> None:
+    def __init__(self, runtime: Runtime, settings: TreeSettings) -> None:
         coarse, fine = settings.input_size // STRIDE, settings.input_size // hog.CELL
         self._backbone = _backbone(runtime, settings, coarse)
         self._palette = Palette(runtime, settings.input_size)
@@ -100,7 +100,7 @@ class SharedMap:
         torch.cat(details, dim=1, out=self._detail_map)
 
 
-def _backbone(runtime: Runtime, settings: TCNNSettings, cells: int) -> DINOv2Cells | ResNetCells:
+def _backbone(runtime: Runtime, settings: TreeSettings, cells: int) -> DINOv2Cells | ResNetCells:
     if settings.backbone == "dinov2":
         return DINOv2Cells(runtime, settings, cells, DINOV2_DEPTH)
     return ResNetCells(runtime, settings, cells)

@@ -18,7 +18,7 @@ from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
 from trackers.tcnn.regression import BoxRegression
 from trackers.tcnn.sampling import as_box, as_row, placed
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TCNNSettings, TreeSettings
 from trackers.tcnn.shared_map import SharedMap
 from trackers.tcnn.training import Trainer
 from trackers.tcnn.tree import Tree, node_weights
@@ -37,11 +37,11 @@ class Vote:
     weights: Array  # each slot's share in the vote
 
 
-class TCNN(BaseTracker[TCNNSettings]):
+class TCNN(BaseTracker[TreeSettings]):
     def _build(self) -> None:
         runtime, settings = self.runtime, self.settings
-        kind = SharedMap if settings.features == "shared_map" else Crops
-        self.features: Features = kind(runtime, settings)
+        crops = isinstance(settings, TCNNSettings) and settings.features == "crops"
+        self.features: Features = (Crops if crops else SharedMap)(runtime, settings)
         self.heads = Heads(runtime, self.features.size, settings)
         self.trainer = Trainer(runtime, self.random, self.features, self.heads, settings)
         self.regression = BoxRegression(runtime, self.random, self.features, settings)
@@ -75,13 +75,12 @@ class TCNN(BaseTracker[TCNNSettings]):
 
     def _vote(self, frame: Frame) -> Vote:
         settings = self.settings
-        expected = self.expected(settings.momentum)
-        region = expected.padded(settings.padding)
+        region = self.box.padded(settings.padding)
         wide = sampling.candidates(
-            self.random, settings.candidates, expected, region, settings.shift_sigma, settings.scale_sigma
+            self.random, settings.candidates, self.box, region, settings.shift_sigma, settings.scale_sigma
         )
         close = sampling.gaussian(self.random, CLOSE_CANDIDATES, CLOSE_SHIFT, settings.scale_sigma)
-        patch, target = crop(frame, region, settings.input_size), as_row(expected.within(region))
+        patch, target = crop(frame, region, settings.input_size), as_row(self.box.within(region))
         packed = to_numpy(self._run_vote(patch, target, np.concatenate([wide, close]), self.tree.reliabilities()))
         scores, weights = packed[8:].reshape(2, -1)
         return Vote(region, region.part(as_box(packed[:4])), region.part(as_box(packed[4:8])), scores, weights)

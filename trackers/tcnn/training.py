@@ -8,7 +8,7 @@ from trackers.runtime import Array, Runtime
 from trackers.tcnn import sampling
 from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
-from trackers.tcnn.settings import TCNNSettings
+from trackers.tcnn.settings import TreeSettings
 
 FIRST_POSITIVES = 500
 NEGATIVE_STOCK = 5000  # offsets, drawn once, from which each frame picks its negatives
@@ -19,7 +19,7 @@ class Trainer:
     """All examples are rows of one table, so that a batch is a list of row numbers, which the host can draw."""
 
     def __init__(
-        self, runtime: Runtime, random: np.random.Generator, features: Features, heads: Heads, settings: TCNNSettings
+        self, runtime: Runtime, random: np.random.Generator, features: Features, heads: Heads, settings: TreeSettings
     ) -> None:
         self._runtime, self._random, self._settings = runtime, random, settings
         self._features, self._heads = features, heads

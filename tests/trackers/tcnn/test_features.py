@@ -59,6 +59,10 @@ def test_the_palette_tells_hues_apart_but_not_a_shadow():
     assert target_roots(red) @ target_roots(patch((60, 180, 60))) < 0.1
 
 
-def test_crops_need_the_convolutional_backbone():
-    with pytest.raises(ValueError, match="backbone=resnet18"):
-        trackers.describe("TCNN", features="crops")
+def test_tcnn_sends_those_who_want_the_transformer_to_tcnn_dino():
+    with pytest.raises(ValueError, match="use the tracker TCNN_DINO"):
+        trackers.describe("TCNN", backbone="dinov2")
+    assert [trackers.describe(name).backbone for name in ("TCNN", "TCNN_DINO")] == [
+        "ResNet-18",
+        "DINOv2-small + colours + HOG",
+    ]

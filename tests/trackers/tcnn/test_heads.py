@@ -17,11 +17,6 @@ from trackers.tcnn.heads import (
 )
 from trackers.tcnn.settings import TCNNSettings
 
-OPTIMISERS = {
-    "sgd": lambda head: torch.optim.SGD([head], 0.01, momentum=MOMENTUM, weight_decay=WEIGHT_DECAY),
-    "adam": lambda head: torch.optim.Adam([head], 0.01, weight_decay=WEIGHT_DECAY),
-}
-
 
 def logits(heads, head, inputs):
     (w1, b1), (w2, b2), (w3, b3) = heads.layers(head)
@@ -37,15 +32,14 @@ LOSSES = {"squared": squared_loss, "cross_entropy": F.cross_entropy}
 
 
 @pytest.mark.parametrize("loss", LOSSES)
-@pytest.mark.parametrize("optimiser", OPTIMISERS)
-def test_training_mines_the_hardest_negatives_and_follows_the_gradient(optimiser, loss, device):
+def test_training_mines_the_hardest_negatives_and_follows_the_gradient(loss, device):
     random, runtime = np.random.default_rng(0), Runtime(device)
-    heads = Heads(runtime, 12, TCNNSettings(hidden=8, dropout=0, optimiser=optimiser, loss=loss, mining_pool=256))
+    heads = Heads(runtime, 12, TCNNSettings(hidden=8, dropout=0, loss=loss, mining_pool=256))
     examples = runtime.tensor(random.normal(size=(400, 12)))
     batches = torch.from_numpy(heads.draw_batches(random, 4, np.arange(100), np.arange(100, 400))).to(device)
     head = runtime.tensor(random.normal(0, 0.3, heads.parameters.shape[1]))
     expected = head.clone().requires_grad_()
-    reference = OPTIMISERS[optimiser](expected)
+    reference = torch.optim.SGD([expected], 0.01, momentum=MOMENTUM, weight_decay=WEIGHT_DECAY)
     labels = torch.tensor([0] * BATCH_POSITIVES + [1] * BATCH_NEGATIVES, device=device)
     for batch in batches:
         positives, pool = examples[batch[:BATCH_POSITIVES]], examples[batch[BATCH_POSITIVES:][:256]]
