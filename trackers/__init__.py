@@ -5,6 +5,8 @@ from trackers.interface import Estimate, SetupError, Tracker
 from trackers.registry import NAMES, Description, create, describe, weights_file
 from trackers.settings import parse_settings
 
+__version__ = "0.3.0"
+
 __all__ = [
     "NAMES",
     "Box",

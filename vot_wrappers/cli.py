@@ -3,10 +3,13 @@
 import argparse
 import importlib
 import pkgutil
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
-from trackers import SetupError
+from trackers import SetupError, __version__
 from vot_wrappers import commands
 from vot_wrappers.errors import CommandError
 
@@ -15,6 +18,7 @@ INTERRUPTED = 130  # the shells' status for Ctrl-C
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="vot-trackers", description="Track, evaluate, report and submit.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
         if found.name.startswith("_"):
@@ -30,8 +34,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
+    sys.path.append(str(Path.cwd()))  # where a module:Class that is not installed lies
     try:
-        args.run(args)
+        with _stopping_as_by_ctrl_c():
+            args.run(args)
     except (CommandError, SetupError, ValueError, OSError) as error:
         print(f"vot-trackers: {error}", file=sys.stderr)
         return 1
@@ -39,6 +45,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("vot-trackers: interrupted", file=sys.stderr)
         return INTERRUPTED
     return 0
+
+
+@contextmanager
+def _stopping_as_by_ctrl_c() -> Iterator[None]:
+    """A hang-up or `kill` lets the command clean up. A signal that is ignored, as under nohup, stays so."""
+    numbers = [n for n in signal.Signals if n.name in ("SIGHUP", "SIGTERM") and signal.getsignal(n) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 if __name__ == "__main__":

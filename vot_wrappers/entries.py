@@ -23,12 +23,12 @@ HEADER = """\
 _SECTION = """
 [{name}]
 protocol = traxpython
-command = vot_wrappers.{script}
+command = {command}
 paths = .
 timeout = {timeout}
-env_TRACKER = {name}
+env_TRACKER = {tracker}
 env_TRACKER_DEVICE = auto
-env_TRACKER_SETTINGS =
+env_TRACKER_SETTINGS ={settings}
 """
 
 
@@ -55,9 +55,16 @@ def entry_of(tracker: "Tracker") -> Entry | None:
     return Entry.from_environment(description["env"], SCRIPTS[description["command"]])
 
 
-def section(name: str) -> str:
-    """The text of the entry for one of `trackers.NAMES`."""
-    script = "tcnn" if name.startswith("TCNN") else "wsjssc"
-    # On a CPU, the papers' own first-frame training can outlast the toolkit's usual 30 seconds.
-    timeout = 600 if name.endswith("_Reference") else 120
-    return _SECTION.format(name=name, script=script, timeout=timeout)
+def section(name: str, tracker: str = "", settings: Mapping[str, Any] | None = None, timeout: int | None = None) -> str:
+    """The text of the entry `name`, which runs the tracker of that name unless it is given another."""
+    tracker = tracker or name
+    script = "server" if tracker not in trackers.NAMES else "tcnn" if tracker.startswith("TCNN") else "wsjssc"
+    assignments = "".join(f" {shlex.quote(f'{key}={value}')}" for key, value in (settings or {}).items())
+    return _SECTION.format(
+        name=name,
+        command=f"vot_wrappers.{script}",
+        # On a CPU, the papers' own first-frame training can outlast the toolkit's usual 30 seconds.
+        timeout=timeout or (600 if tracker.endswith("_Reference") else 120),
+        tracker=tracker,
+        settings=assignments.replace("%", "%%"),
+    )

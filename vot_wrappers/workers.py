@@ -76,7 +76,9 @@ def _start_worker(environments: list[dict[str, str]], started: "Synchronized[int
     with started.get_lock():
         os.environ.update(environments[started.value])
         started.value += 1
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGHUP"):  # they are the parent's to handle
+            signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)  # the pool sends it once one worker has gone, mid clean-up
     threading.Thread(target=_exit_when_cut, args=(lifeline,)).start()
 

@@ -6,7 +6,8 @@ from vot.region import Rectangle
 from vot.tracker import Trajectory
 
 from vot_wrappers.results.fingerprint import fingerprint, identity
-from vot_wrappers.results.run_files import StagedResults, move_run, run_names
+from vot_wrappers.results.names import run_names
+from vot_wrappers.results.run_files import StagedResults, move_run
 from vot_wrappers.workers import shares
 
 FILES = {"a[1]_001.bin": b"boxes", "a[1]_001_time.value": b"times", "a[1]_001_settings.value": b"abc"}

@@ -3,7 +3,6 @@
 import argparse
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import trackers
@@ -39,7 +38,6 @@ def run(args: argparse.Namespace) -> None:
         raise CommandError(f"--shift must be from 0 to 0.5, not {args.shift}")
     if args.json and not args.json.parent.is_dir():
         raise CommandError(f"there is no folder {args.json.parent} for --json")
-    sys.path.append(str(Path.cwd()))  # where a module:Class that is not installed lies
     common = trackers.parse_settings(args.set)
     entrants = [Entrant.parse(text, common) for text in dict.fromkeys(args.names)]
     peers = _interpreter(args.peers) if any(entrant.name in PEERS for entrant in entrants) else None

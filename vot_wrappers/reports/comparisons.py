@@ -10,7 +10,8 @@ from vot.dataset import Dataset
 from vot_wrappers.errors import CommandError
 from vot_wrappers.reports.benchmarks import OTB_ATTRIBUTES, full_benchmarks, tuning_sequences
 from vot_wrappers.reports.entrants import Entrant
-from vot_wrappers.results.imported import RESETS, Annotations, same_regions
+from vot_wrappers.results.imported import Annotations, same_regions
+from vot_wrappers.results.names import RESETS
 from vot_wrappers.scoring import Figure, OnePassScores, ResetScores, Runs, frames_per_second
 
 

@@ -12,7 +12,8 @@ from vot.workspace import Workspace
 import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.results.imported import ONE_PASS, RESETS, Annotations, imported_folders, read_imported
+from vot_wrappers.results.imported import Annotations, imported_folders, read_imported
+from vot_wrappers.results.names import ONE_PASS, RESETS
 from vot_wrappers.results.status import result_status
 from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring import Run, Runs

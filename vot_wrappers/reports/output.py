@@ -3,7 +3,6 @@
 import base64
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator
 from datetime import datetime
 from importlib.resources import files
@@ -16,13 +15,14 @@ from vot_wrappers.reports.score_tables import SYNTHETIC, warnings
 from vot_wrappers.reports.sections import Section
 from vot_wrappers.reports.strips import strips_pdf
 from vot_wrappers.scoring.tables import to_csv, to_latex
+from vot_wrappers.scratch import scratch_folder
 
 PAGE = "report.html"
 
 
 def write_report(report: Report, sections: list[Section], folder: Path) -> None:
     folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
+    with scratch_folder(folder.parent) as scratch:
         new = Path(scratch, "new")
         new.mkdir()
         for name, content in _files(report, sections):

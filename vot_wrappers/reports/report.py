@@ -9,7 +9,7 @@ from vot.workspace import Workspace
 from vot_wrappers.datasets import synthetic
 from vot_wrappers.reports.comparisons import Comparison, Result, compare
 from vot_wrappers.reports.entrants import Entrant, experiments_of, read_entrants
-from vot_wrappers.results.imported import RESETS
+from vot_wrappers.results.names import RESETS
 from vot_wrappers.workspaces.record import dataset_kind
 
 _PROMISED_KEYS = ("eao", "accuracy", "failures", "auc", "dp", "fps")

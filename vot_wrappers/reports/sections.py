@@ -7,7 +7,7 @@ from vot_wrappers.reports.plots import Plot, Plotter
 from vot_wrappers.reports.report import Report
 from vot_wrappers.reports.score_tables import PROTOCOL_TITLES, breakdown_table, score_table
 from vot_wrappers.reports.strips import Strip, failure_strips
-from vot_wrappers.results.imported import RESETS
+from vot_wrappers.results.names import RESETS
 from vot_wrappers.scoring.tables import Table
 
 

@@ -12,7 +12,7 @@ from vot.dataset import Dataset, Sequence
 from vot.region import Region, RegionType
 
 from vot_wrappers.reports.entrants import Entrant
-from vot_wrappers.results.imported import RESETS
+from vot_wrappers.results.names import RESETS
 from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.figures import Floats
 

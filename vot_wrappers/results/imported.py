@@ -7,7 +7,6 @@ the annotations that they were made against, if the archive had them.
 import re
 import shutil
 import struct
-import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -24,11 +23,11 @@ from vot_wrappers.datasets.annotations import read_annotations
 from vot_wrappers.datasets.sequences import write_lines
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.archives import read_files
+from vot_wrappers.results.names import ONE_PASS, RESETS, subject_of
 from vot_wrappers.results.stored import read_folder
 from vot_wrappers.scoring import Run, Runs
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
-
-RESETS, ONE_PASS = "baseline", "unsupervised"  # the challenges' names for the two experiments
+from vot_wrappers.scratch import scratch_folder
 
 # Years reuse a name for another cut of a video, even of the same length, so boxes must agree as well.
 _SAME_ANNOTATIONS = 0.4  # mean overlap of two annotations of one video
@@ -68,7 +67,7 @@ def same_regions(first: list[Region], second: list[Region]) -> bool:
 
 def import_results(workspace: Workspace, source: Path, names: Collection[str]) -> Import:
     """Copy the runs on the workspace's sequences, of the named trackers or of all. An error changes nothing."""
-    with tempfile.TemporaryDirectory(prefix=".importing-", dir=workspace.directory) as scratch:
+    with scratch_folder(workspace.directory) as scratch:
         results, annotations = Path(scratch, "results"), Path(scratch, "annotations")
         _unpack(source, workspace.dataset, names, results, annotations)
         kept: dict[str, set[str]] = {}
@@ -104,7 +103,7 @@ def _unpack(source: Path, dataset: Dataset, names: Collection[str], results: Pat
             return None
         if path.name == "groundtruth.txt":
             return annotations / f"{sequence}.txt"
-        if len(path.parts) < 4 or not re.fullmatch(rf"{re.escape(sequence)}_\d{{3}}\.(txt|bin)", path.name):
+        if len(path.parts) < 4 or subject_of(path.name) != sequence:
             return None
         tracker, experiment = path.parents[2].name, path.parents[1].name
         is_chosen = tracker in names if names else tracker[:1] not in ("", ".")

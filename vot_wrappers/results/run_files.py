@@ -4,7 +4,6 @@ The toolkit counts a run as soon as its trajectory exists. So that file is alway
 """
 
 import glob
-import re
 import shutil
 from pathlib import Path
 from typing import IO, Any
@@ -12,11 +11,7 @@ from typing import IO, Any
 from vot.tracker import Results
 from vot.workspace import LocalStorage
 
-_TRAJECTORY = re.compile(r".+_\d{3,}\.(bin|txt)")
-
-
-def run_names(folder: Path) -> list[str]:
-    return sorted({file.stem for file in folder.glob("*") if _TRAJECTORY.fullmatch(file.name)})
+from vot_wrappers.results.names import run_names
 
 
 def move_run(name: str, source: Path, target: Path) -> None:

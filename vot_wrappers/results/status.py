@@ -12,7 +12,7 @@ from vot.workspace import Workspace
 
 from vot_wrappers.entries import entry_of
 from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
-from vot_wrappers.results.run_files import run_names
+from vot_wrappers.results.names import run_names
 from vot_wrappers.results.stored import read_run
 
 # What stands in for a run's fingerprint where it has none.

@@ -1,6 +1,5 @@
 """Runs from the toolkit's result files. Nothing is cached, so nothing can be stale."""
 
-import re
 import struct
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from vot.region import Region
 from vot.tracker import Results, Tracker, Trajectory
 from vot.workspace import LocalStorage
 
+from vot_wrappers.results.names import repetition_name, run_names
 from vot_wrappers.scoring.overlap import Size
 from vot_wrappers.scoring.runs import Run
 
@@ -30,10 +30,8 @@ def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | 
 
 def read_folder(folder: Path, truth: Sequence[Region], size: Size | None = None) -> list[Run]:
     """Every repetition in a folder that is named after its sequence."""
-    pattern = re.compile(rf"{re.escape(folder.name)}_\d{{3}}\.(txt|bin)")
-    names = {file.stem for file in folder.glob("*") if pattern.fullmatch(file.name)}
     results = Results(LocalStorage(str(folder)))
-    return [read_run(results, name, truth, size) for name in sorted(names)]
+    return [read_run(results, name, truth, size) for name in run_names(folder, folder.name)]
 
 
 def read_experiment(
@@ -51,4 +49,4 @@ def read_experiment(
 
 
 def repetition_names(experiment: MultiRunExperiment, sequence: VotSequence) -> list[str]:
-    return [f"{sequence.name}_{number:03d}" for number in range(1, experiment.repetitions + 1)]
+    return [repetition_name(sequence.name, number) for number in range(1, experiment.repetitions + 1)]

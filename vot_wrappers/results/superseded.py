@@ -3,7 +3,8 @@
 from itertools import count
 from pathlib import Path
 
-from vot_wrappers.results.run_files import move_run, run_names
+from vot_wrappers.results.names import run_names
+from vot_wrappers.results.run_files import move_run
 from vot_wrappers.results.status import Part
 
 

@@ -1,6 +1,5 @@
 """Makes a submission's two archives, or none."""
 
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from vot.workspace import Workspace
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.status import result_status
+from vot_wrappers.scratch import scratch_folder
 from vot_wrappers.submission.eligibility import challenge_entered, official_experiments, require_complete
 from vot_wrappers.submission.privacy import expanded_variables, require_no_leak
 from vot_wrappers.submission.results_archive import read_back, results_files
@@ -57,7 +57,7 @@ def _pack(workspace: Workspace, name: str, folder: Path) -> Submission:
         submission.source: source_files(tracker, entry, challenge, variables, submission.verified),
         submission.results: results_files(workspace, tracker, experiments, submission.stack, timestamp),
     }
-    with tempfile.TemporaryDirectory(prefix=".packing-", dir=workspace.directory) as scratch:
+    with scratch_folder(workspace.directory) as scratch:
         for path, files in archives.items():
             require_no_leak(files, Path(workspace.directory), variables)
             _write_zip(Path(scratch, path.name), files)

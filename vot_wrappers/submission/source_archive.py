@@ -5,7 +5,6 @@ import importlib.metadata
 import json
 import os
 import platform
-import shlex
 from collections.abc import Mapping
 from modulefinder import ModuleFinder
 from pathlib import Path
@@ -14,7 +13,7 @@ from vot.tracker import Tracker
 
 import trackers
 import vot_wrappers
-from vot_wrappers.entries import Entry
+from vot_wrappers.entries import Entry, section
 from vot_wrappers.errors import CommandError
 from vot_wrappers.submission.privacy import FILES_VARIABLE, public_setting
 
@@ -37,16 +36,6 @@ are not included: pretrained weights download on first use. Set any variable tha
 each run, so its scores repeat within their noise.
 """
 
-_ENTRY = """\
-[{name}]
-protocol = traxpython
-command = {command}
-paths = .
-timeout = {timeout}
-env_TRACKER = {tracker}
-env_TRACKER_SETTINGS = {settings}
-"""
-
 
 def source_files(
     tracker: Tracker, entry: Entry, challenge: str, variables: Mapping[str, str], verified: bool
@@ -64,20 +53,14 @@ def source_files(
         "other_variables_of_the_entry": [name for name in tracker.describe()["env"] if not name.startswith("TRACKER")],
         "environment": {"python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"},
     }
-    assignments = shlex.join(f"{key}={settings[key]}" for key in entry.settings)
+    changed = {key: settings[key] for key in entry.settings}
     texts = {
         "README.md": _README.format(
             name=tracker.identifier, challenge=challenge, python=platform.python_version(), variable=FILES_VARIABLE
         ),
         "settings.json": f"{json.dumps(record, indent=2)}\n",
         "requirements.txt": _requirements(),
-        "trackers.ini": _ENTRY.format(
-            name=tracker.identifier,
-            command=tracker.describe()["command"],
-            timeout=tracker.describe().get("timeout", 30),
-            tracker=entry.name,
-            settings=assignments.replace("%", "%%"),
-        ),
+        "trackers.ini": section(tracker.identifier, entry.name, changed, tracker.describe().get("timeout", 30)),
         "workspace/config.yaml": f"stack: {challenge}/rgb\nregistry:\n- ../trackers.ini\n",
     }
     own = {} if entry.name in trackers.NAMES else _external_source(tracker, entry.name.partition(":")[0])

@@ -10,6 +10,7 @@ from vot.workspace import Workspace
 
 import vot_wrappers.workspaces.plugin  # noqa: F401
 from vot_wrappers.errors import CommandError
+from vot_wrappers.scratch import clear_leftovers
 from vot_wrappers.workspaces.record import sequences_folder
 
 
@@ -18,6 +19,7 @@ def open_workspace(directory: Path | str) -> Workspace:
     directory = Path(directory)
     if not (Workspace.exists(directory) and (sequences_folder(directory) / "list.txt").is_file()):
         raise CommandError(f"{directory} is not a workspace with sequences: make it one with `vot-trackers workspace`")
+    clear_leftovers(directory)
     try:
         return Workspace.load(str(directory))
     except (AttributeException, ToolkitException, configparser.Error, yaml.YAMLError) as error:

@@ -1,7 +1,6 @@
 """Making a workspace ready: its sequences, stack, configuration and trackers.ini."""
 
 import configparser
-import tempfile
 from pathlib import Path
 
 import yaml
@@ -12,6 +11,7 @@ from vot_wrappers.datasets.download import download
 from vot_wrappers.datasets.folders import write_dataset
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
+from vot_wrappers.scratch import scratch_folder
 from vot_wrappers.workspaces import shelf, stacks
 from vot_wrappers.workspaces.record import FOLDER, dataset_kind, kind_of, read_config
 
@@ -23,7 +23,7 @@ def use_sequences(
     kind = kind_of([sequence.properties for sequence in sequences])
     protocol = protocol or ("vot2016" if kind == FOLDER else kind)
     _claim(directory)
-    with tempfile.TemporaryDirectory(prefix=".incoming-", dir=directory) as scratch:
+    with scratch_folder(directory) as scratch:
         write_dataset(sequences, Path(scratch, "sequences"))
         displaced = shelf.replace_sequences(directory, Path(scratch, "sequences"))
     _configure(directory, stacks.write_stack(directory, protocol, stacks.local_stack(protocol), repetitions))
