@@ -19,12 +19,12 @@ def serve(name: str) -> None:
         frame = np.frombuffer(pixels, np.uint8).reshape(shape)
         began = time.perf_counter()
         if start:
-            tracker, box = getattr(cv2, f"Tracker{name}").create(), start
+            tracker, box, found = getattr(cv2, f"Tracker{name}").create(), start, True
             tracker.init(frame, box)
         else:
             found, estimate = tracker.update(frame)
             box = estimate if found else box  # OpenCV gives an empty box when it is unsure; the last one scores better
-        pickle.dump((tuple(box), time.perf_counter() - began), sys.stdout.buffer)
+        pickle.dump((tuple(box), bool(found), time.perf_counter() - began), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 

@@ -1,109 +1,92 @@
-"""A benchmark's scores: first as plain data, which is its JSON file, and from that as text."""
+"""A benchmark's scores as plain data, which is its JSON file."""
 
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
+from vot_wrappers.benchmark.protocol import Protocol
+from vot_wrappers.benchmark.running import Trials, Variant
 from vot_wrappers.scoring import Difference, Figure, OnePassScores, ResetScores, Runs, frames_per_second
+from vot_wrappers.scoring.losses import LossScores
 
 Summary = dict[str, Any]
-
-# Each score's heading and decimal places.
-COLUMNS = {
-    "accuracy": ("A", 3),
-    "failures": ("Failures", 1),
-    "eao": ("EAO", 3),
-    "auc": ("AUC", 3),
-    "dp": ("DP", 3),
-    "op": ("OP", 3),
-}
+Figures = dict[str, Figure | None]  # None where no frame bears on the score
 
 
-def summarise(results: dict[str, Runs], resets: bool) -> Summary:
-    figures = {label: _figures(runs, resets) for label, runs in results.items()}
+def summarise(variants: list[Variant], results: dict[str, Trials], protocol: Protocol) -> Summary:
+    figures = {label: _figures(trials, protocol) for label, trials in results.items()}
+    entries = {
+        variant.label: {
+            "backbone": variant.backbone,
+            **{key: _plain(figure) for key, figure in figures[variant.label].items()},
+            "fps": frames_per_second(_runs(results[variant.label])),
+            "sequences": {name: _of_sequence({name: each}, protocol) for name, each in results[variant.label].items()},
+        }
+        for variant in variants
+    }
     return {
-        "trackers": {
-            label: {
-                **{key: _plain(figure) for key, figure in figures[label].items()},
-                "fps": frames_per_second(runs),
-                "sequences": {name: _of_sequence({name: repeats}, resets) for name, repeats in runs.items()},
-            }
-            for label, runs in results.items()
-        },
+        "settings": {variant.label: variant.settings for variant in variants},
+        "trackers": entries,
         "differences": [
-            {"tracker": later, "minus": earlier}
-            | {key: _plain(figure.minus(figures[earlier][key])) for key, figure in figures[later].items()}
+            {"tracker": later, "minus": earlier} | _differences(figures[later], figures[earlier])
             for earlier, later in combinations(results, 2)
         ],
-        "why_no_eao": ResetScores(next(iter(results.values()))).why_no_eao if resets else None,
+        "why_no_eao": ResetScores(_runs(results[variants[0].label])).why_no_eao
+        if protocol is Protocol.RESETS
+        else None,
     }
 
 
-def format_scores(summary: Summary) -> str:
-    entries = summary["trackers"]
-    keys = _keys(next(iter(entries.values())))
-    rows = [
-        [label, *(_cell(entry[key], key) for key in keys), f"{entry['fps']:.1f}" if entry["fps"] else "-"]
-        for label, entry in entries.items()
-    ]
-    note = f"\nNo EAO, {summary['why_no_eao']}." if summary["why_no_eao"] else ""
-    return _table(["Tracker", *(COLUMNS[key][0] for key in keys), "fps"], rows) + note
+def _runs(trials: Trials) -> Runs:
+    return {name: [trial.run for trial in repeats] for name, repeats in trials.items()}
 
 
-def format_differences(summary: Summary) -> str:
-    keys = _keys(summary["differences"][0])
-    rows = [
-        [f"{pair['tracker']} - {pair['minus']}", *(_cell(pair[key], key, sign="+") for key in keys)]
-        for pair in summary["differences"]
-    ]
-    table = _table(["Paired difference", *(COLUMNS[key][0] for key in keys)], rows)
-    return f"{table}\n* marks a clear difference. For any other, these sequences are too few to tell."
+def _figures(trials: Trials, protocol: Protocol) -> Figures:
+    if protocol is Protocol.RESETS:
+        resets = ResetScores(_runs(trials))
+        figures: Figures = {"accuracy": resets.accuracy, "failures": resets.failures}
+        return figures | {"eao": resets.eao} if resets.eao else figures
+    losses = LossScores({name: [each for trial in trials[name] for each in trial.verdicts] for name in trials})
+    if protocol is Protocol.PROMPTED:
+        return {"prompts": _prompt_rate(trials), "quality": losses.quality}
+    boxes = OnePassScores(_runs(trials))
+    return {
+        "auc": boxes.auc,
+        "dp": boxes.dp,
+        "op": boxes.op,
+        "mean_overlap": losses.mean_overlap,
+        "quality": losses.quality,
+        "lost_when_wrong": losses.lost_when_wrong,
+        "lost_when_right": losses.lost_when_right,
+        "roc_area": losses.roc_area,
+    }
 
 
-def format_sequences(summary: Summary) -> str:
-    entries = summary["trackers"]
-    sequences = next(iter(entries.values()))["sequences"]
-    keys = _keys(next(iter(sequences.values())))
-    rows = []
-    for name in sequences:
-        for label, entry in entries.items():
-            scores = entry["sequences"][name]
-            frames = " | ".join(" ".join(map(str, run)) or "-" for run in scores.get("failure_frames", []))
-            rows.append([name, label, *(f"{scores[key]:.{COLUMNS[key][1]}f}" for key in keys), frames])
-    last = "Failure frames of each run" if "failures" in keys else ""
-    return _table(["Sequence", "Tracker", *(COLUMNS[key][0] for key in keys), last], rows)
+def _prompt_rate(trials: Trials) -> Figure:
+    """Corrections in 1,000 frames."""
+    frames = {name: len(trials[name][0].run) for name in sorted(trials)}
+    rates = {name: 1000 * fmean(len(trial.prompts) for trial in trials[name]) / frames[name] for name in frames}
+    return Figure.mean(rates, weights=list(frames.values()))
 
 
-def _figures(runs: Runs, resets: bool) -> dict[str, Figure]:
-    if not resets:
-        one_pass = OnePassScores(runs)
-        return {"auc": one_pass.auc, "dp": one_pass.dp, "op": one_pass.op}
-    scores = ResetScores(runs)
-    return {"accuracy": scores.accuracy, "failures": scores.failures} | ({"eao": scores.eao} if scores.eao else {})
+def _of_sequence(trials: Trials, protocol: Protocol) -> Summary:
+    (repeats,) = trials.values()
+    scores: Summary = {key: each and each.value for key, each in _figures(trials, protocol).items() if key != "eao"}
+    # Frames count from 1 here, as the files do.
+    if protocol is Protocol.RESETS:
+        scores["failure_frames"] = [[frame + 1 for frame in trial.run.failures] for trial in repeats]
+    elif protocol is Protocol.PROMPTED:
+        scores["prompt_frames"] = [[frame + 1 for frame in trial.prompts] for trial in repeats]
+    return scores | {"fps": frames_per_second(_runs(trials))}
 
 
-def _of_sequence(runs: Runs, resets: bool) -> Summary:
-    (repeats,) = runs.values()
-    scores: Summary = {key: figure.value for key, figure in _figures(runs, resets).items() if key != "eao"}
-    if resets:
-        scores["failure_frames"] = [[frame + 1 for frame in run.failures] for run in repeats]  # as the files count
-    return scores | {"fps": frames_per_second(runs)}
+def _differences(later: Figures, earlier: Figures) -> Summary:
+    pairs = {key: (later[key], earlier[key]) for key in later}
+    return {key: _plain(first.minus(second)) if first and second else None for key, (first, second) in pairs.items()}
 
 
-def _plain(figure: Figure | Difference) -> Summary:
+def _plain(figure: Figure | Difference | None) -> Summary | None:
+    if figure is None:
+        return None
     plain = {"value": figure.value, "interval": figure.interval}
     return plain | {"clear": figure.is_clear} if isinstance(figure, Difference) else plain
-
-
-def _keys(scores: Summary) -> list[str]:
-    return [key for key in COLUMNS if key in scores]
-
-
-def _cell(score: Summary, key: str, sign: str = "") -> str:
-    style = f"{sign}.{COLUMNS[key][1]}f"
-    interval = " [{:{style}}, {:{style}}]".format(*score["interval"], style=style) if score["interval"] else ""
-    return f"{score['value']:{style}}{interval}{'*' if score.get('clear') else ''}"
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in [header, *rows])

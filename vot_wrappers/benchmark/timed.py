@@ -2,6 +2,7 @@
 
 import pickle
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,26 +13,38 @@ from trackers import Box, Estimate, Tracker
 from trackers.interface import Frame
 from vot_wrappers.errors import CommandError
 
-PEERS = ("CSRT", "KCF")
+PEERS = {"CSRT": "HOG + colour names", "KCF": "grey + colour names"}  # with the features of their defaults
 
 
 class TimedTracker(Protocol):
     def init(self, frame: Frame, box: Box) -> None: ...
 
+    def correct(self, frame: Frame, box: Box) -> None: ...
+
     def update(self, frame: Frame) -> tuple[Estimate, float]: ...
 
 
 class InProcess:
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, tracker: Tracker, device: str) -> None:
         self._tracker = tracker
+        self._gpu = device if device.startswith("cuda") else None
 
     def init(self, frame: Frame, box: Box) -> None:
         self._tracker.init(frame, box)
 
+    def correct(self, frame: Frame, box: Box) -> None:
+        self._tracker.correct(frame, box)
+
     def update(self, frame: Frame) -> tuple[Estimate, float]:
-        began = time.perf_counter()
+        began = self._clock()
         estimate = self._tracker.update(frame)
-        return estimate, time.perf_counter() - began
+        return estimate, self._clock() - began
+
+    def _clock(self) -> float:
+        """The time once the GPU has finished: a tracker may return while it is still learning."""
+        if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+            torch.cuda.synchronize(self._gpu)
+        return time.perf_counter()
 
 
 class Peer:
@@ -44,6 +57,8 @@ class Peer:
         x, y, w, h = map(round, box)  # OpenCV takes whole pixels
         self._ask(frame, (x, y, max(w, 1), max(h, 1)))
 
+    correct = init
+
     def update(self, frame: Frame) -> tuple[Estimate, float]:
         return self._ask(frame, None)
 
@@ -53,10 +68,10 @@ class Peer:
         try:
             pickle.dump((frame.shape, frame.tobytes(), start), requests)
             requests.flush()
-            box, seconds = pickle.load(replies)
+            box, found, seconds = pickle.load(replies)
         except (BrokenPipeError, EOFError):
             raise CommandError("OpenCV's process ended; its own message is above") from None
-        return Estimate(Box(*box)), seconds
+        return Estimate(Box(*box), lost=not found), seconds
 
 
 @contextmanager

@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("folder", type=Path, metavar="FOLDER", help="a folder of VOT or OTB sequences")
     add("names", nargs="+", metavar="NAME", help='a tracker, module:Class, CSRT or KCF; or "NAME SETTING=VALUE..."')
     add("--sequences", metavar="A,B", help="only these sequences")
-    add("--one-pass", action="store_true", help="no resets: score AUC, DP and OP")
+    protocol = parser.add_mutually_exclusive_group().add_argument
+    protocol("--one-pass", action="store_true", help="no resets: score the boxes, `lost`, confidence and any masks")
+    protocol("--prompted", action="store_true", help="correct the tracker after every ten wrong frames, and count")
     add("--runs", type=positive_int, default=3, metavar="N", help="runs on each sequence, a seed each (default: 3)")
     add("--seed", type=int, default=0, metavar="N", help="the first seed; seed 0 gets exact start boxes (default: 0)")
     add("--shift", type=float, default=0.02, help="the most a start box moves, as a share of its size (default: 0.02)")
@@ -30,28 +32,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from vot_wrappers.benchmark import summary as tables
-    from vot_wrappers.benchmark.running import Entrant, Procedure, run_benchmark
+    from vot_wrappers.benchmark.printing import comparison_tables, sequence_table
+    from vot_wrappers.benchmark.protocol import Protocol
+    from vot_wrappers.benchmark.running import Procedure, Variant, run_benchmark
+    from vot_wrappers.benchmark.summary import summarise
     from vot_wrappers.datasets.folders import read_dataset
+    from vot_wrappers.scoring.tables import to_text
 
     if not 0 <= args.shift <= 0.5:
         raise CommandError(f"--shift must be from 0 to 0.5, not {args.shift}")
     if args.json and not args.json.parent.is_dir():
         raise CommandError(f"there is no folder {args.json.parent} for --json")
     common = trackers.parse_settings(args.set)
-    entrants = [Entrant.parse(text, common) for text in dict.fromkeys(args.names)]
-    peers = _interpreter(args.peers) if any(entrant.name in PEERS for entrant in entrants) else None
+    variants = [Variant.parse(text, common) for text in dict.fromkeys(args.names)]
+    peers = _interpreter(args.peers) if any(variant.name in PEERS for variant in variants) else None
     seeds = range(args.seed, args.seed + args.runs)
-    procedure = Procedure(not args.one_pass, seeds, args.shift, args.device, peers)
+    protocol = Protocol.ONE_PASS if args.one_pass else Protocol.PROMPTED if args.prompted else Protocol.RESETS
+    procedure = Procedure(protocol, seeds, args.shift, args.device, peers)
     available = {sequence.name: sequence for sequence in read_dataset(args.folder)}
     chosen = dict.fromkeys(map(str.strip, args.sequences.split(",")) if args.sequences else available)
     if unknown := [name for name in chosen if name not in available]:
         raise CommandError(f"{args.folder} has no sequence {unknown[0]!r}; it has {', '.join(available)}")
     sequences = [available[name] for name in chosen]
 
-    summary = tables.summarise(run_benchmark(sequences, entrants, procedure, args.jobs), procedure.resets)
     conditions = {
-        "protocol": "reset" if procedure.resets else "one-pass",
+        "protocol": protocol,
         "sequences": len(sequences),
         "frames": sum(len(sequence.frames) for sequence in sequences),
         "seeds": list(seeds),
@@ -61,15 +66,13 @@ def run(args: argparse.Namespace) -> None:
         "jobs": args.jobs,
         "device": args.device,
     }
-    if args.per_sequence:
-        print(tables.format_sequences(summary), end="\n\n")
+    trials = run_benchmark(sequences, variants, procedure, args.jobs)
+    summary = {"conditions": conditions} | summarise(variants, trials, protocol)
+    tables = [*([sequence_table(summary)] if args.per_sequence else []), *comparison_tables(summary)]
     print(", ".join(f"{key}: {value}" for key, value in conditions.items()))
-    print("Brackets hold 95% intervals over the sequences.", tables.format_scores(summary), sep="\n\n")
-    if summary["differences"]:
-        print("", tables.format_differences(summary), sep="\n")
+    print("Brackets hold 95% intervals over the sequences.", *map(to_text, tables), sep="\n\n")
     if args.json:
-        settings = {entrant.label: entrant.settings for entrant in entrants}
-        args.json.write_text(json.dumps({"conditions": conditions, "settings": settings} | summary, indent=1) + "\n")
+        args.json.write_text(json.dumps(summary, indent=1) + "\n")
 
 
 def _interpreter(environment: Path | None) -> Path:
