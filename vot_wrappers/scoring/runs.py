@@ -22,6 +22,9 @@ class Run:
     truth: Sequence[Region]
     size: Size | None = None  # the image's width and height, to which overlaps are cut
     seconds: Sequence[float | None] = ()  # the time taken on each frame, where it is known
+    confidences: Sequence[float | None] = ()  # likewise
+    target: str = ""  # which of a sequence's several objects the run follows
+    ignored: Sequence[Region] | None = None  # on each frame, the pixels that count for nothing: the `_ignore` object
 
     def __post_init__(self) -> None:
         if len(self.regions) != len(self.truth):
@@ -63,7 +66,10 @@ class Run:
 
 
 Runs = Mapping[str, Sequence[Run]]
-"""A tracker's repetitions, by the name of the sequence."""
+"""A tracker's runs, by the name of the sequence: one for each repetition and object, or for each anchor.
+
+A run from an anchor holds its frames in the order in which they were tracked.
+"""
 
 
 def frames_per_second(runs: Runs) -> float | None:
