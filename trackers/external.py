@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from trackers.geometry import Box, Point
@@ -33,9 +33,13 @@ class ExternalTracker:
         from trackers.cues import Cue  # it loads numpy, which `import trackers` does not
 
         bounds = Box(0, 0, frame.shape[1], frame.shape[0])
-        start = Cue.checked(bounds, None, mask, point).required_box() if box is None else Box(*box)
-        self._tracker.init(frame, start)
-        return Estimate(start)
+        cue = Cue.checked(bounds, None, mask, point) if box is None else Cue(Box(*box))
+        if cue.mask is not None and "mask" in inspect.signature(self._tracker.init).parameters:
+            needs_box = not _accepts(self._tracker.init, frame, mask=cue.mask)
+            self._tracker.init(frame, *([cue.box] if needs_box else []), mask=cue.mask)
+        else:
+            self._tracker.init(frame, cue.required_box())
+        return Estimate(cue.required_box())
 
     correct = init
 
@@ -45,3 +49,11 @@ class ExternalTracker:
 
     def explain(self) -> None:
         return None
+
+
+def _accepts(function: Callable[..., object], *arguments: object, **keywords: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    return True

@@ -1,19 +1,19 @@
 """The TraX server that every wrapper shares. `python -m vot_wrappers.server` serves the tracker named in $TRACKER."""
 
 import faulthandler
-import math
 import os
 import sys
 import tempfile
 import traceback
+from functools import partial
 
 import trax
 
 import trackers
 from trackers.video.images import read_image
-from vot_wrappers.datasets.annotations import upright
 from vot_wrappers.entries import Entry
 from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
+from vot_wrappers.targets import Answer, Targets
 
 
 class Output:
@@ -21,7 +21,7 @@ class Output:
 
     def __init__(self) -> None:
         self.pipe = os.fdopen(os.dup(1), "w", encoding="ascii", errors="backslashreplace")
-        os.environ["TRAX_OUT"] = str(self.pipe.fileno())
+        os.environ["TRAX_OUT"] = _trax_name(self.pipe.fileno())
         self.log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
         self.relayed = 0
         os.dup2(self.log.fileno(), 1)
@@ -44,13 +44,13 @@ def serve(default_name: str = "") -> None:
     try:
         entry = Entry.from_environment(os.environ, default_name)
         # Weights load before the handshake, where no timeout runs. With no seed, no run repeats an earlier draw.
-        tracker = trackers.create(entry.name, device=entry.device, seed=None, **entry.settings)
+        targets = Targets(partial(trackers.create, entry.name, device=entry.device, seed=None, **entry.settings))
         stamp = {PROPERTY: fingerprint(identity(entry.name, entry.settings))}
         server = _greet()
         while (request := server.wait()).type != trax.TraxStatus.QUIT:
-            region, properties = _answer(tracker, request)
+            answers = _answers(targets, request)
             output.relay()
-            server.status([(region, properties | stamp)])
+            server.status([(region, properties | stamp) for region, properties in answers])
         server.quit()
     except Exception as error:
         traceback.print_exc()
@@ -62,24 +62,27 @@ def serve(default_name: str = "") -> None:
         sys.exit(1)
 
 
+def _trax_name(descriptor: int) -> str:
+    if sys.platform == "win32":  # there TraX reads a handle, in hexadecimal
+        import msvcrt
+
+        return f"{msvcrt.get_osfhandle(descriptor):x}"
+    return str(descriptor)
+
+
 def _greet() -> trax.Server:
-    return trax.Server([trax.Region.RECTANGLE, trax.Region.POLYGON], [trax.Image.PATH])
+    regions = [trax.Region.RECTANGLE, trax.Region.POLYGON, trax.Region.MASK]
+    return trax.Server(regions, [trax.Image.PATH], multiobject=True)
 
 
-def _answer(tracker: trackers.Tracker, request: trax.server.Request) -> tuple[trax.Region, dict[str, float]]:
+def _answers(targets: Targets, request: trax.server.Request) -> list[Answer]:
+    """A region for each target, in the order of their starts. Any frame may bring new ones."""
     frame = read_image(request.image[trax.ImageChannel.COLOR].path())
-    if request.type == trax.TraxStatus.INITIALIZE:
-        region, _ = request.objects[0]
-        if region.type == trax.Region.SPECIAL:  # TraX's form of a region that it cannot read
-            raise ValueError("the start box must be a rectangle or polygon of finite numbers, with no NaN")
-        is_box = region.type == trax.Region.RECTANGLE
-        tracker.init(frame, upright(region.bounds() if is_box else tuple(v for point in region for v in point)))
-        return region, {}
-    estimate = tracker.update(frame)
-    if not all(map(math.isfinite, estimate.box)):
-        raise ValueError(f"the tracker's box is not finite: {estimate.box}")
-    region = trax.Polygon.create(list(estimate.corners)) if estimate.corners else trax.Rectangle.create(*estimate.box)
-    return region, {"confidence": estimate.confidence}
+    if is_start := request.type == trax.TraxStatus.INITIALIZE:
+        targets.clear()
+    answers, new = [] if is_start else targets.update(frame), request.objects or []
+    several = len(answers) + len(new) > 1
+    return answers + [targets.add(frame, region, request.properties.dict(), several) for region, _ in new]
 
 
 def _reason(error: Exception) -> str:
