@@ -1,3 +1,4 @@
+import os
 import shutil
 import tarfile
 import zipfile
@@ -90,7 +91,7 @@ def test_a_path_that_climbs_out_of_the_archive_is_ignored(desk, raw):
 
 def test_a_source_without_usable_results_is_refused(desk, raw, capsys):
     for arguments, message in [
-        ([raw, "Nobody"], "no results of Nobody"),
+        ([raw, "Nobody"], "no results of Nobody on these videos: it has Rival"),
         ([desk.videos], "no results on the workspace's videos"),
         ([desk.frame], "not a folder, a zip or a tar archive"),
         ([desk.root / "absent.zip"], "No such file"),
@@ -98,6 +99,75 @@ def test_a_source_without_usable_results_is_refused(desk, raw, capsys):
         assert desk.run("import-results", *arguments) == 1
         assert message in capsys.readouterr().err
     assert not (desk.directory / "imported").exists()
+
+
+def test_a_second_import_replaces_only_what_it_brings(desk, raw, capsys):
+    desk.write_rows(raw / "annotations/a/groundtruth.txt", [WIDER] * 30)
+    desk.write_rows(desk.root / "second/Rival/unsupervised/a/a_001.txt", desk.tracked(30))
+    desk.write_rows(desk.root / "third/Rival/baseline/b/b_001.txt", desk.tracked(30))
+    for source in (raw, desk.root / "second", desk.root / "third"):
+        assert desk.run("import-results", source) == 0
+    assert "replaced" not in capsys.readouterr().out
+    scores = desk.summary()["Rival"]
+    assert (scores["sequences"], scores["failures"], scores["accuracy"]) == (["a", "b"], 1, pytest.approx(0.9))
+    assert scores["one_pass_sequences"] == ["a"]
+
+    desk.write_rows(raw / "results/Rival/baseline/a/a_001.txt", desk.tracked(30))
+    assert desk.run("import-results", raw) == 0
+    assert "On 1 of them, these runs have replaced" in capsys.readouterr().out
+    assert desk.summary()["Rival"]["failures"] == 0
+
+    desk.write_rows(raw / "annotations/a/groundtruth.txt", [BOX] * 30)
+    assert desk.run("import-results", raw) == 1
+    assert "earlier import of Rival has other annotations of a" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("link", [os.link, lambda file, link: link.symlink_to(os.path.relpath(file, link.parent))])
+def test_links_in_a_tar_are_runs_like_any_other(desk, raw, link):
+    (raw / "results/Twin/baseline/a").mkdir(parents=True)
+    for number in (1, 2):
+        link(raw / "results/Rival/baseline/a/a_001.txt", raw / f"results/Twin/baseline/a/a_00{number}.txt")
+    assert desk.run("import-results", shutil.make_archive(raw, "gztar", raw), "Twin") == 0
+    assert len(list(desk.directory.glob("imported/Twin/baseline/a/*"))) == 2
+    assert desk.summary()["Twin"]["failures"] == 1
+
+
+def test_a_link_to_a_file_outside_the_tar_is_named(desk, raw, capsys):
+    (raw / "results/Rival/baseline/a/a_002.txt").symlink_to(desk.frame)
+    assert desk.run("import-results", shutil.make_archive(raw, "tar", raw)) == 1
+    assert "a_002.txt is neither a file nor a link" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a_002.txt", b"0\n" * 300_000, "a_002.txt has too many results for 30 frames"),
+        ("a_002.txt", b"0\n" * 1000, "a_002.txt has too many results for 30 frames"),
+        ("a_002.bin", b"\1\0\0\0\0\1", "a_002.bin has 16777216 results for 30 frames"),
+        ("a_002.txt", b"0," * 10_000, "a_002.txt has a row of over 16 kB"),
+        ("a_002.txt", b"1\n\xff", "a/a_002.txt is not UTF-8"),
+    ],
+    ids=["bytes", "rows", "binary", "row", "encoding"],
+)
+def test_a_run_past_a_limit_is_refused_by_name(desk, raw, capsys, name, content, message):
+    (raw / "results/Rival/baseline/a" / name).write_bytes(content)
+    assert desk.run("import-results", raw) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_the_total_size_is_limited_before_anything_is_read(desk, raw, capsys):
+    with (raw / "results/Rival/baseline/a/a_002.txt").open("wb") as sparse:
+        sparse.truncate(2**30)
+    assert desk.run("import-results", raw) == 1
+    assert "over 1 GB" in capsys.readouterr().err
+
+
+def test_a_locked_zip_is_named(desk, raw, capsys):
+    with zipfile.ZipFile(desk.root / "locked.zip", "w") as archive:
+        archive.writestr("Rival/a.txt", "")
+        archive.infolist()[0].flag_bits |= 1
+    assert desk.run("import-results", desk.root / "locked.zip") == 1
+    assert "locked.zip is locked with a password" in capsys.readouterr().err
 
 
 def test_the_lengths_of_the_challenge_are_those_of_its_annotations(shared):

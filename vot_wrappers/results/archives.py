@@ -1,39 +1,67 @@
 """The files of a folder, a zip archive or a tar archive, without unpacking anything."""
 
 import lzma
+import posixpath
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-MAX_FILE_BYTES = 16 * 2**20  # some 200,000 frames of rotated boxes
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, NotImplementedError)
+_LONGEST_CHAIN = 8  # of links in a tar
 
 
-def read_files(source: Path, wanted: Callable[[PurePosixPath], bool]) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """The path and content of each wanted file. The path starts with the source's own name, less its suffixes."""
-    root = PurePosixPath(source.resolve().name if source.is_dir() else source.stem.removesuffix(".tar"))
+class Member(NamedTuple):
+    path: PurePosixPath  # it starts with the source's folder and its own name, which may be the tracker's
+    size: int
+    read: Callable[[], bytes]
 
-    def is_read(path: PurePosixPath, size: int) -> bool:
-        if wanted(path) and size > MAX_FILE_BYTES:
-            raise ValueError(f"{path} is over {MAX_FILE_BYTES // 2**20} MB, too large for a run or its annotations")
-        return wanted(path)
 
+@contextmanager
+def open_archive(source: Path) -> Iterator[list[Member]]:
+    """The files, in the order in which they are quickest to read."""
+    whole = source.resolve()
+    root = PurePosixPath(whole.parent.name, whole.name if source.is_dir() else source.stem.removesuffix(".tar"))
     try:
         if source.is_dir():
-            for file in sorted(source.rglob("*")):
-                if file.is_file() and is_read(path := root / file.relative_to(source).as_posix(), file.stat().st_size):
-                    yield path, file.read_bytes()
+            files = (file for file in sorted(source.rglob("*")) if file.is_file())
+            yield [Member(root / f.relative_to(source).as_posix(), f.stat().st_size, f.read_bytes) for f in files]
         elif tarfile.is_tarfile(source):
             with tarfile.open(source) as tar:
-                for member in tar:
-                    is_wanted = member.isfile() and is_read(path := root / member.name, member.size)
-                    if is_wanted and (content := tar.extractfile(member)):
-                        yield path, content.read()
+                yield _tar_members(tar, root)
         else:
             with zipfile.ZipFile(source) as archive:
-                for info in archive.infolist():
-                    if is_read(path := root / info.filename.replace("\\", "/"), info.file_size):
-                        yield path, archive.read(info)
-    except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+                if any(info.flag_bits & 1 for info in archive.infolist()):
+                    raise ValueError(f"{source} is locked with a password: unpack it, and import its folder")
+                yield [
+                    Member(root / info.filename.replace("\\", "/"), info.file_size, partial(archive.read, info))
+                    for info in archive.infolist()
+                ]
+    except _DAMAGE as error:
         raise ValueError(f"{source} is damaged, or is not a folder, a zip or a tar archive: {error}") from error
+
+
+def _tar_members(tar: tarfile.TarFile, root: PurePosixPath) -> list[Member]:
+    """A link is read together with its file: each step back in a compressed tar would unpack it from the start."""
+    by_name = {posixpath.normpath(info.name): info for info in tar}
+
+    def target_of(info: tarfile.TarInfo) -> tarfile.TarInfo:
+        for _ in range(_LONGEST_CHAIN):
+            if info.islnk() or info.issym():
+                base = posixpath.dirname(info.name) if info.issym() else ""
+                info = by_name.get(posixpath.normpath(posixpath.join(base, info.linkname)), info)
+        return info
+
+    @lru_cache(maxsize=1)
+    def read(info: tarfile.TarInfo) -> bytes:
+        if not (info.isfile() and (content := tar.extractfile(info))):
+            raise tarfile.TarError(f"{info.name} is neither a file nor a link to one of the archive's files")
+        return content.read()
+
+    targets = [(name, target_of(info)) for name, info in by_name.items() if not info.isdir()]
+    in_order = sorted(targets, key=lambda pair: pair[1].offset)
+    return [Member(root / name, info.size, partial(read, info)) for name, info in in_order]
