@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 from vot.dataset import load_dataset
 
-from vot_wrappers.datasets.folders import read_dataset, write_dataset
+from vot_wrappers.datasets.folders import read_dataset
+from vot_wrappers.datasets.writing import write_dataset
 
 ROW = "11,21,5,6\n"
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from vot_wrappers.reports.benchmarks import VOT_LENGTHS
+from vot_wrappers.datasets.challenges import VOT_LENGTHS
 from vot_wrappers.scoring.tables import to_text
 
 BOX, WIDER, ELSEWHERE = (10, 10, 20, 20), (10, 10, 25, 20), (40, 30, 10, 10)

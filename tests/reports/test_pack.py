@@ -12,7 +12,7 @@ import pytest
 import yaml
 from vot.utilities.cli import do_pack
 
-from vot_wrappers.reports.benchmarks import VOT_LENGTHS
+from vot_wrappers.datasets.challenges import VOT_LENGTHS
 from vot_wrappers.submission import pack
 
 FIRST_CORNERS = {"vot2015": (291.8, 203.6), "vot2016": (334.0, 128.4), "neither": (5, 5)}

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from vot_wrappers.reports import benchmarks
+from vot_wrappers.reports import subsets
 from vot_wrappers.scoring.tables import to_text
 
 HALF = (10, 10, 10, 20)  # half of the annotated box
@@ -155,7 +155,7 @@ def test_synthetic_results_are_marked(desk):
 
 
 def test_a_full_benchmark_gets_cited_rows_and_a_score_without_the_tuning_sequences(desk):
-    names = benchmarks._OTB2013.split()
+    names = subsets._OTB2013.split()
     for name in names:
         desk.add_video(name, [(11, 11, 20, 20)] * 4, "groundtruth_rect.txt")
     tuned = {"basketball", "carscale", "couple", "crossing", "freeman1", "jogging1", "jogging2", "motorrolling"}

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
+from vot_wrappers.datasets.catalogue import CATALOGUE
 from vot_wrappers.workspaces import stacks
 from vot_wrappers.workspaces.loading import open_workspace
 from vot_wrappers.workspaces.record import dataset_kind
@@ -73,7 +74,7 @@ def test_a_broken_download_leaves_the_workspace_alone_and_resumes(directory, sit
 
 def test_plain_evaluate_downloads_into_a_fresh_workspace(directory, site, register, vot):
     directory.mkdir()
-    stack = stacks.write_stack(directory, "vot2016", stacks.official_stack("vot2016"), None)
+    stack = stacks.write_stack(directory, CATALOGUE["vot2016"], stacks.official_stack(CATALOGUE["vot2016"]), None)
     (directory / "config.yaml").write_text(f"stack: {stack}\nregistry: [./trackers.ini]\n")
     register("Still")
     vot("evaluate", "Still", "--experiments", "unsupervised")

@@ -9,6 +9,7 @@ from vot.tracker import Registry
 
 import trackers
 from vot_wrappers import entries
+from vot_wrappers.datasets.catalogue import CATALOGUE
 from vot_wrappers.datasets.folders import read_dataset
 from vot_wrappers.errors import CommandError
 from vot_wrappers.workspaces.loading import open_workspace
@@ -42,7 +43,7 @@ def test_settings_and_device_of_an_entry():
 
 @pytest.mark.parametrize("challenge", ["vot2015", "vot2016"])
 def test_a_challenge_s_stack_only_adds_an_analysis_to_the_toolkit_s(challenge):
-    stack = official_stack(challenge)
+    stack = official_stack(CATALOGUE[challenge])
     assert stack["experiments"]["baseline"]["analyses"].pop()["type"].endswith("DefinitionEAO")
     assert stack == yaml.safe_load(Path(resolve_stack(f"{challenge}/rgb")).read_text())
 
@@ -50,7 +51,7 @@ def test_a_challenge_s_stack_only_adds_an_analysis_to_the_toolkit_s(challenge):
 def test_the_repository_s_workspace_is_vot2016():
     if (ROOT / "workspace/dataset.txt").exists():
         pytest.skip("workspace/ has been given a dataset")
-    assert yaml.safe_load((ROOT / "workspace/vot2016/rgb.yaml").read_text()) == official_stack("vot2016")
+    assert yaml.safe_load((ROOT / "workspace/vot2016/rgb.yaml").read_text()) == official_stack(CATALOGUE["vot2016"])
     assert yaml.safe_load((ROOT / "workspace/config.yaml").read_text())["stack"] == "vot2016/rgb.yaml"
 
 

@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from trackers.video.images import list_frames
-from vot_wrappers.datasets.annotations import Region, read_annotations
+from vot_wrappers.datasets.annotations import Track, read_annotations
 from vot_wrappers.datasets.sequences import Sequence, find
 
 ORIGIN = "otb"
 
 _ANNOTATIONS = re.compile(r"groundtruth_rect(\.[0-9]+)?\.txt", re.IGNORECASE)
+
+# Where the benchmark's own code, which the papers ran, differs from the toolkit's table.
+_ATTRIBUTES = {"coke": ["IV", "OCC", "FM", "IPR", "OPR"], "crossing": ["SV", "DEF", "BC"]}
+_TIGER1_FRAMES, _TIGER1_SKIPPED = 354, 5
 
 
 def annotation_files(folder: Path) -> list[Path]:
@@ -31,13 +35,16 @@ def plain_name(name: str) -> str:
     return re.sub(r"[-._]", "", name.lower())
 
 
-def _sequence(name: str, frames: list[Path], boxes: list[Region | None]) -> Sequence:
+def _sequence(name: str, frames: list[Path], boxes: Track) -> Sequence:
     facts = _facts().get(plain_name(name), {})
     if len(frames) > len(boxes) and "stop" in facts:  # such as David, annotated from frame 300 to 770
         frames = frames[facts.get("start", 1) - 1 : facts["stop"]]
-    zero_based: list[Region | None] = [(box[0] - 1, box[1] - 1, *box[2:]) if box else None for box in boxes]
-    tags = {attribute: [True] * len(frames) for attribute in facts.get("attributes", [])}
-    return Sequence.checked(name, frames, zero_based, tags, {"origin": ORIGIN})
+    zero_based: Track = [(box[0] - 1, box[1] - 1, *box[2:]) if box else None for box in boxes]
+    attributes = _ATTRIBUTES.get(plain_name(name), facts.get("attributes", []))
+    tags = {attribute: [True] * len(frames) for attribute in attributes}
+    sequence = Sequence(name, frames, zero_based, tags, {"origin": ORIGIN}).checked()
+    is_whole_tiger1 = plain_name(name) == "tiger1" and len(frames) == _TIGER1_FRAMES
+    return sequence.from_frame(_TIGER1_SKIPPED) if is_whole_tiger1 else sequence
 
 
 @cache

@@ -8,8 +8,8 @@ from statistics import fmean
 from vot.dataset import Dataset
 
 from vot_wrappers.errors import CommandError
-from vot_wrappers.reports.benchmarks import OTB_ATTRIBUTES, full_benchmarks, tuning_sequences
 from vot_wrappers.reports.entrants import Entrant
+from vot_wrappers.reports.subsets import OTB_ATTRIBUTES, full_benchmarks, tuning_sequences
 from vot_wrappers.results.imported import Annotations, same_regions
 from vot_wrappers.results.names import RESETS
 from vot_wrappers.scoring import Figure, OnePassScores, ResetScores, Runs, frames_per_second
@@ -112,7 +112,7 @@ def compare(entrants: list[Entrant], protocol: str, dataset: Dataset) -> list[Co
     if not common:
         names = ", ".join(entrant.name for entrant in present)
         raise CommandError(f"{names} have no sequence in common: finish their evaluation, or name fewer trackers")
-    benchmarks = {benchmark.sequences: benchmark.name for benchmark in full_benchmarks(dataset)}
+    benchmarks = full_benchmarks(dataset)
     annotations = _archive_annotations(present, common)
     benchmark = None if annotations else benchmarks.get(common)
     results = _ranked(present, protocol, common, annotations)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from vot_wrappers.reports.benchmarks import tuning_sequences
 from vot_wrappers.reports.citations import CITATIONS, SOURCES, Citation
 from vot_wrappers.reports.comparisons import Comparison, Result
 from vot_wrappers.reports.entrants import Entrant, experiments_of
 from vot_wrappers.reports.report import Report
+from vot_wrappers.reports.subsets import tuning_sequences
 from vot_wrappers.results.names import ONE_PASS, RESETS
 from vot_wrappers.scoring.tables import Cell, Column, Row, Table
 

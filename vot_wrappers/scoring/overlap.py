@@ -2,8 +2,10 @@
 
 import numpy as np
 from vot.region import Polygon, Rectangle, Region, RegionType, Special, calculate_overlap
+from vot.region.io import parse_region
 
 from vot_wrappers.datasets import annotations
+from vot_wrappers.datasets.masks import MaskRegion
 
 Size = tuple[int, int]
 
@@ -15,6 +17,8 @@ def toolkit_region(annotation: annotations.Region | None) -> Region:
     """An annotation in the form that overlaps are computed on. The toolkit's code for an absent target is 0."""
     if annotation is None:
         return Special(0)
+    if isinstance(annotation, MaskRegion):
+        return parse_region(annotation.row)
     return Rectangle(*annotation) if len(annotation) == 4 else Polygon(annotations.corners(annotation))
 
 

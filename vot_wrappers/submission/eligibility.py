@@ -7,10 +7,11 @@ from vot.stack import Stack, resolve_stack
 from vot.workspace import Workspace
 
 from vot_wrappers.datasets import synthetic
+from vot_wrappers.datasets.catalogue import CATALOGUE
+from vot_wrappers.datasets.challenges import VOT_LENGTHS, challenge_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.reports.benchmarks import VOT_LENGTHS, challenge_of
 from vot_wrappers.results.status import Status
-from vot_wrappers.workspaces.record import CHALLENGES, dataset_kind
+from vot_wrappers.workspaces.record import dataset_kind
 
 # The challenges' targets are never absent, so the tag that our stacks skip changes no run.
 _NO_EFFECT_ON_RUNS = ("analyses", "skip_tags")
@@ -35,7 +36,7 @@ def challenge_entered(workspace: Workspace) -> str:
 def official_experiments(workspace: Workspace, challenge: str) -> list[Experiment]:
     """The workspace's experiments that the challenge takes, if each is set up as in the toolkit's own stack."""
     experiments = []
-    for official in Stack.read(resolve_stack(CHALLENGES[challenge])):
+    for official in Stack.read(resolve_stack(CATALOGUE[challenge].stack)):
         name = official.identifier
         ours = workspace.stack.experiments.get(name)
         if type(ours) is not type(official):

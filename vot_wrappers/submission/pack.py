@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vot.workspace import Workspace
 
+from vot_wrappers.datasets.catalogue import CATALOGUE
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.status import result_status
@@ -16,7 +17,6 @@ from vot_wrappers.submission.eligibility import challenge_entered, official_expe
 from vot_wrappers.submission.privacy import expanded_variables, require_no_leak
 from vot_wrappers.submission.results_archive import read_back, results_files
 from vot_wrappers.submission.source_archive import source_files
-from vot_wrappers.workspaces.record import CHALLENGES
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _pack(workspace: Workspace, name: str, folder: Path) -> Submission:
     timestamp = f"{datetime.now():%Y-%m-%dT%H-%M-%S.%f}"
     stem = f"{tracker.identifier}_{timestamp}"
     submission = Submission(
-        CHALLENGES[challenge], folder / f"{stem}.zip", folder / f"{stem}_source.zip", not status.unverified
+        CATALOGUE[challenge].stack, folder / f"{stem}.zip", folder / f"{stem}_source.zip", not status.unverified
     )
     variables = expanded_variables(tracker)
     archives = {

@@ -1,48 +1,75 @@
 """Making a workspace ready: its sequences, stack, configuration and trackers.ini."""
 
 import configparser
+import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 import trackers
 from vot_wrappers import entries
+from vot_wrappers.datasets.catalogue import Benchmark, benchmark_for
 from vot_wrappers.datasets.download import download
-from vot_wrappers.datasets.folders import write_dataset
+from vot_wrappers.datasets.folders import read_folder
 from vot_wrappers.datasets.sequences import Sequence
+from vot_wrappers.datasets.synthetic import draw_dataset
+from vot_wrappers.datasets.writing import write_dataset
 from vot_wrappers.errors import CommandError
 from vot_wrappers.scratch import scratch_folder
 from vot_wrappers.workspaces import shelf, stacks
-from vot_wrappers.workspaces.record import FOLDER, dataset_kind, kind_of, read_config
+from vot_wrappers.workspaces.fitting import fitted
+from vot_wrappers.workspaces.record import dataset_kind, read_config
+
+
+class Ready(NamedTuple):
+    benchmark: Benchmark
+    sequences: list[Sequence]
+    shelf: Path | None  # where the dataset that the workspace had before went
 
 
 def use_sequences(
-    directory: Path, sequences: list[Sequence], protocol: str | None = None, repetitions: int | None = None
-) -> Path | None:
-    """Give the workspace a copy of these sequences. Returns the shelf of the dataset it had before, if any."""
-    kind = kind_of([sequence.properties for sequence in sequences])
-    protocol = protocol or ("vot2016" if kind == FOLDER else kind)
+    directory: Path, sequences: list[Sequence], benchmark: Benchmark | None = None, repetitions: int | None = None
+) -> Ready:
+    """Give the workspace these sequences, and the protocol of the benchmark: by default, the one they come from."""
+    if not (benchmark := benchmark or benchmark_for(sequences)):
+        raise CommandError(
+            "these sequences are from a VOT challenge other than 2015 and 2016, but do not show which, and the years "
+            "are scored differently: add --stack, such as --stack vot2018, vot2019-lt, vot2020 or vots2025"
+        )
+    stack = stacks.local_stack(benchmark)
+    sequences = fitted(sequences, benchmark, stack)
     _claim(directory)
     with scratch_folder(directory) as scratch:
-        write_dataset(sequences, Path(scratch, "sequences"))
-        displaced = shelf.replace_sequences(directory, Path(scratch, "sequences"))
-    _configure(directory, stacks.write_stack(directory, protocol, stacks.local_stack(protocol), repetitions))
-    return displaced
+        written = write_dataset(sequences, scratch / "sequences", copied_from=directory)
+        displaced = shelf.replace_sequences(directory, scratch / "sequences", shelf.digest(written))
+    _configure(directory, stacks.write_stack(directory, benchmark, stack, repetitions))
+    return Ready(benchmark, sequences, displaced)
 
 
-def use_challenge(directory: Path, challenge: str, repetitions: int | None = None) -> Path | None:
+def use_demo(directory: Path, repetitions: int | None = None) -> Ready:
+    _claim(directory)
+    with scratch_folder(directory) as scratch:
+        return use_sequences(directory, draw_dataset(scratch), repetitions=repetitions)
+
+
+def use_challenge(directory: Path, challenge: Benchmark, repetitions: int | None = None) -> Ready:
     """Give the workspace a challenge's sequences, downloading them unless it has them already."""
-    stack = stacks.official_stack(challenge)
+    stack = stacks.official_stack(challenge) if challenge.toolkit_stack else {}
+    if not str(stack.get("dataset")).startswith("http"):
+        raise CommandError(f"only VOT's challenges can be downloaded: get {challenge.title} yourself, and use --from")
     _claim(directory)
     displaced = None
-    if dataset_kind(directory) != challenge or not (directory / "sequences/list.txt").is_file():
-        incoming = shelf.shelved_sequences(directory, challenge)
-        if incoming is None:
-            incoming = directory / f".incoming-{challenge}"  # kept after a failure, for the next try
+    if dataset_kind(directory) == challenge.name and (directory / "sequences/list.txt").is_file():
+        sequences = read_folder(directory / "sequences")
+    else:
+        if (incoming := shelf.shelved_sequences(directory, challenge.name)) is None:
+            incoming = directory / f".incoming-{shelf.label_of(challenge.name)}"  # kept after a failure, to resume
             download(stack["dataset"], incoming)
-        displaced = shelf.replace_sequences(directory, incoming)
+        sequences = read_folder(incoming)
+        displaced = shelf.replace_sequences(directory, incoming, shelf.digest(sequences))
     _configure(directory, stacks.write_stack(directory, challenge, stack, repetitions))
-    return displaced
+    return Ready(challenge, sequences, displaced)
 
 
 def _claim(directory: Path) -> None:
@@ -53,6 +80,8 @@ def _claim(directory: Path) -> None:
             raise CommandError(f"{directory} is not a VOT workspace but holds {taken[0]}: choose another folder")
         directory.mkdir(parents=True, exist_ok=True)
     _registered(directory)  # a damaged trackers.ini stops the command before anything has moved
+    for leftover in directory.glob(".incoming-*/sequences"):  # of a killed 0.2.0; a download has no such folder
+        shutil.rmtree(leftover.parent)
 
 
 def _configure(directory: Path, stack_name: str) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 import yaml
 
-from vot_wrappers.datasets import otb, synthetic
+from vot_wrappers.datasets import synthetic
+from vot_wrappers.datasets.catalogue import CATALOGUE, Benchmark, benchmark_named
 from vot_wrappers.datasets.sequences import read_properties
 
-CHALLENGES = {"vot2015": "vot2015/rgb", "vot2016": "vot2016/rgb"}  # each year's stack in the toolkit
 FOLDER = "folder"
 
 
@@ -31,21 +31,26 @@ def sequences_folder(directory: Path) -> Path:
     return directory / str(read_config(directory).get("sequences", "sequences"))
 
 
+def benchmark_of(directory: Path | str) -> Benchmark | None:
+    """The catalogue's row for the workspace's stack or, for a stack of the user's own, for its sequences."""
+    return _configured(Path(directory)) or CATALOGUE.get(dataset_kind(directory))
+
+
 def dataset_kind(directory: Path | str) -> str:
-    """One of "synthetic", "otb" and "folder", or a challenge's name if the sequences are the toolkit's download."""
+    """The catalogue's name for where the sequences come from, or else "folder"."""
     directory = Path(directory)
     properties = [read_properties(file.parent) for file in sequences_folder(directory).glob("*/sequence")]
-    if properties and all("uid" in sequence for sequence in properties):  # the download marks each sequence
-        stack = read_config(directory).get("stack", "")
-        for challenge, name in CHALLENGES.items():
-            if stack == name or (stack == f"{name}.yaml" and "dataset" in read_yaml(directory / stack)):
-                return challenge
-    return kind_of(properties)
-
-
-def kind_of(properties: list[dict[str, str]]) -> str:
-    """The kind of a set of sequences, from their `sequence` files. A single drawn one makes it synthetic."""
-    origins = {sequence.get("origin") for sequence in properties}
+    is_download = properties and all("uid" in sequence for sequence in properties)  # the toolkit marks each
+    if is_download and (challenge := _configured(directory)):
+        stack = directory / read_config(directory)["stack"]
+        if not stack.is_file() or "dataset" in read_yaml(stack):
+            return challenge.name
+    origins = {sequence.get("origin", FOLDER) for sequence in properties}
     if synthetic.ORIGIN in origins:
         return synthetic.ORIGIN
-    return otb.ORIGIN if origins == {otb.ORIGIN} else FOLDER
+    return origins.pop() if len(origins) == 1 and origins <= CATALOGUE.keys() else FOLDER
+
+
+def _configured(directory: Path) -> Benchmark | None:
+    stack = read_config(directory).get("stack")
+    return benchmark_named(stack) if isinstance(stack, str) else None
