@@ -21,7 +21,7 @@ install: .venv/installed
 # all builds install the same folder, so the others must go first.
 .venv/installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --editable ".[dev]"
+	$(BIN)/python -m pip install --editable ".[dev,masks]"
 	$(BIN)/python -c "import cv2" 2>/dev/null || { \
 		$(BIN)/python -m pip uninstall --yes opencv-python opencv-python-headless && \
 		$(BIN)/python -m pip install opencv-python-headless; }

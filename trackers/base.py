@@ -66,7 +66,7 @@ class BaseTracker(ABC, Generic[SettingsT]):
             (x, y), (dx, dy) = self.box.centre, self._velocity
             self._velocity = (dx + x - x0) / 2, (dy + y - y0) / 2
         else:
-            estimate = Estimate(self.box, confidence=0.0, lost=True)
+            estimate = self._unseen()
         if self._shrink == (1, 1):
             return estimate
         box = estimate.box
@@ -106,6 +106,10 @@ class BaseTracker(ABC, Generic[SettingsT]):
     def _interpret(self, frame: Frame, cue: Cue) -> Estimate:
         """The target that the user means."""
         return Estimate(cue.required_box())
+
+    def _unseen(self) -> Estimate:
+        """The answer to a blank frame."""
+        return Estimate(self.box, confidence=0.0, lost=True)
 
     @abstractmethod
     def _build(self) -> None:

@@ -10,6 +10,7 @@ from trackers.external import ExternalTracker
 from trackers.interface import Tracker
 from trackers.jssc.settings import FilterSettings, JSSCSettings
 from trackers.plus.settings import PlusSettings
+from trackers.sam.settings import SAMSettings
 from trackers.settings import NetworkSettings, Settings
 from trackers.tcnn.settings import TCNN_DINO, TCNN_REFERENCE, DINOSettings, TCNNSettings, TreeSettings
 from trackers.wsjssc.settings import WSJSSC_REFERENCE, WSJSSCSettings
@@ -25,6 +26,7 @@ _ENTRIES: dict[str, tuple[str, Settings]] = {
     "WSJSSC": (_WSJSSC, WSJSSCSettings()),
     "WSJSSC_Reference": (_WSJSSC, WSJSSC_REFERENCE),
     "WSJSSC_Plus": (_PLUS, PlusSettings()),
+    "WSJSSC_SAM": ("trackers.sam.tracker:WSJSSCSAM", SAMSettings()),
     "TCNN": (_TCNN, TCNNSettings()),
     "TCNN_Single": (_TCNN, TCNNSettings(topology="chain", active_nodes=1)),
     "TCNN_Linear": (_TCNN, TCNNSettings(topology="chain", weighting="equal")),
@@ -58,6 +60,8 @@ def describe(name: str, **settings: Any) -> Description:
     parts = ["HOG"] if isinstance(resolved, FilterSettings) else []
     if isinstance(resolved, NetworkSettings):
         parts.append(weights.SOURCES[resolved.backbone].title)
+    if isinstance(resolved, SAMSettings):
+        parts.append(weights.SOURCES["sam2"].title)
     if isinstance(resolved, DINOSettings):
         parts += ["colours", "HOG"]
     return Description(asdict(resolved), " + ".join(parts), stochastic=isinstance(resolved, TreeSettings))

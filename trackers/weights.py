@@ -8,7 +8,7 @@ from trackers.interface import SetupError
 
 HUB_FILE = "model.safetensors"
 
-NetworkName = Literal["resnet18", "googlenet", "dinov2"]
+NetworkName = Literal["resnet18", "googlenet", "dinov2", "sam2"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ SOURCES: dict[NetworkName, Source] = {
     "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k"),
     "googlenet": Source("GoogLeNet", None),
     "dinov2": Source("DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m"),
+    "sam2": Source("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny"),
 }
 
 

@@ -1,0 +1,52 @@
+"""The first mask, from a box or a point. It is drawn once, so it can have a larger crop than the later ones."""
+
+from trackers.geometry import Box, Point
+from trackers.imaging import crop
+from trackers.interface import Frame
+from trackers.runtime import Runtime
+from trackers.sam.decoder import Decoder, Role
+from trackers.sam.encoder import Encoder
+from trackers.sam.network import SAM2
+from trackers.sam.segment import Segment, region_round
+
+SIZE = 448
+PADDING = 0.4
+LEAST_FIT = 0.4  # of the mask's box with the user's
+ZOOMS = (2.5, 6)
+READING_WEIGHTS = (1.0, 0.3, 0.3)  # SAM's first reading of a point is the whole object, and the others are parts
+
+
+class Prompter:
+    def __init__(self, runtime: Runtime, network: SAM2) -> None:
+        self._runtime, self._no_memory = runtime, network.no_memory.view(1, -1, 1, 1)
+        self._encoder, self._decoder = Encoder(network, SIZE), Decoder(network, SIZE)
+
+    def from_box(self, frame: Frame, bounds: Box, box: Box) -> Segment:
+        """The object that fills the box or, if there is none, all of the box."""
+        box = box.intersection(bounds)
+        corners = {Role.TOP_LEFT: box.at(0, 0), Role.BOTTOM_RIGHT: box.at(1, 1)}
+        [segment] = self._ask(frame, region_round(box, PADDING, bounds), corners)
+        return segment if segment.box and overlap(segment.box, box) >= LEAST_FIT else Segment.filling(box)
+
+    def from_point(self, frame: Frame, bounds: Box, point: Point) -> Segment:
+        """The object at the point. Its size is unknown, so SAM sees the whole frame and then ever closer views."""
+        scored = []
+        for region in bounds, *(Box.around(point, bounds.side / zoom, bounds.side / zoom) for zoom in ZOOMS):
+            readings = self._ask(frame, region.intersection(bounds), {Role.INSIDE: point})
+            for segment, weight in zip(readings, READING_WEIGHTS, strict=True):
+                if segment.box and segment.box.contains(point) and not segment.is_cut(bounds):
+                    scored.append((weight * segment.quality, segment))
+        if not scored:
+            raise ValueError(f"no object was found at the point {point}: choose another, or give a box")
+        return max(scored, key=lambda pair: pair[0])[1]
+
+    def _ask(self, frame: Frame, region: Box, points: dict[Role, Point]) -> list[Segment]:
+        features = self._encoder(self._runtime.tensor(crop(frame, region, SIZE)))
+        features.cells.add_(self._no_memory)
+        prompt = self._decoder.prompt([Box(*point, 0, 0).within(region)[:2] for point in points.values()], list(points))
+        return self._decoder(features, prompt, ambiguous=len(points) == 1).segments(region)
+
+
+def overlap(one: Box, other: Box) -> float:
+    common = one.intersection(other).area
+    return common / (one.area + other.area - common)
