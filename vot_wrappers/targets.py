@@ -23,6 +23,10 @@ class _Target:
     takes_masks: bool
     may_be_absent: bool
 
+    def answer(self, frame: Frame) -> Answer:
+        found = self.tracker.update(frame)
+        return region_of(found, frame, self.takes_masks, self.may_be_absent), {"confidence": found.confidence}
+
 
 class Targets:
     """A tracker for each target. They are kept from one start to the next, so that a reset loads nothing."""
@@ -51,8 +55,7 @@ class Targets:
     def update(self, frame: Frame) -> list[Answer]:
         if not self._followed:
             raise ValueError("a frame came before init: give the tracker a first frame and a region")
-        estimates = [(target, target.tracker.update(frame)) for target in self._followed]
-        return [(_region(target, found, frame), {"confidence": found.confidence}) for target, found in estimates]
+        return [target.answer(frame) for target in self._followed]
 
 
 def _start_box(region: trax.Region) -> Box:
@@ -72,12 +75,12 @@ def _whole_mask(region: trax.Mask, frame: Frame) -> Mask:
     return mask
 
 
-def _region(target: _Target, estimate: Estimate, frame: Frame) -> trax.Region:
-    mask = estimate.mask if target.takes_masks else None
+def region_of(estimate: Estimate, frame: Frame, takes_masks: bool, may_be_absent: bool) -> trax.Region:
+    mask = estimate.mask if takes_masks else None
     if mask is not None and mask.shape != frame.shape[:2]:
         raise ValueError(f"the tracker's mask has the shape {mask.shape}, not the frame's, {frame.shape[:2]}")
-    if target.may_be_absent and (estimate.lost or (mask is not None and not mask.any())):
-        return trax.Mask.create(np.zeros((1, 1), np.uint8)) if target.takes_masks else trax.Rectangle.create(0, 0, 0, 0)
+    if may_be_absent and (estimate.lost or (mask is not None and not mask.any())):
+        return trax.Mask.create(np.zeros((1, 1), np.uint8)) if takes_masks else trax.Rectangle.create(0, 0, 0, 0)
     if mask is not None and mask.any():
         x, y, w, h = map(int, box_of(mask))
         return trax.Mask.create(np.ascontiguousarray(mask[y : y + h, x : x + w] != 0, np.uint8), x, y)

@@ -28,6 +28,16 @@ class Lagging:
         return self.box + np.array([self.random.uniform(-self.jitter, self.jitter), 0, 0, 0])
 
 
+class Echo:
+    """Repeats the mask that it starts from, or else the box."""
+
+    def init(self, frame, box, mask=None):
+        self.estimate = Estimate(box, mask=mask)
+
+    def update(self, frame):
+        return self.estimate
+
+
 class Chaotic(Lagging):
     """The last bit of its start box decides its speed, and it reports widths that TraX's rounding tips over."""
 

@@ -3,6 +3,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 from vot.utilities.cli import do_evaluate
 
@@ -44,6 +46,22 @@ def test_one_pass_scores_what_the_tracker_says_of_a_loss(benchmark, draw_sequenc
     keys = ("quality", "mean_overlap", "lost_when_wrong", "lost_when_right", "roc_area")
     assert [scores[key]["value"] for key in keys] == pytest.approx([8 / 10, 4 / 6, 4 / 6, 0, 5 / 6])
     assert "Lost when wrong" in capsys.readouterr().out
+
+
+def test_masks_are_scored_from_the_first_mask_or_from_its_box(benchmark, draw_sequence, capsys):
+    folder, name = draw_sequence([5] * 5), "followers:Echo"
+    (folder / "masks").mkdir()
+    mask = np.zeros((40, 80), np.uint8)
+    mask[14:26, 5:17] = np.tri(12) * 255
+    for number, picture in enumerate([mask, mask, mask, 0 * mask, 0 * mask]):  # the last frame does not count
+        cv2.imwrite(str(folder / f"masks/{number}.png"), picture)
+
+    from_mask = benchmark(folder, name, "--one-pass", "--per-sequence")["trackers"][name]
+    from_box = benchmark(folder, name, "--one-pass", "--from-box", "--runs", 1)["trackers"][name]
+
+    assert [from_mask[key]["value"] for key in ("j", "f", "mean_overlap")] == pytest.approx([2 / 3, 2 / 3, 1])
+    assert from_box["j"]["value"] == pytest.approx(2 / 3 * 78 / 144)
+    assert "On the sequences that have masks" in capsys.readouterr().out
 
 
 def test_a_prompt_follows_every_ten_wrong_frames(benchmark, draw_sequence):
@@ -96,8 +114,6 @@ def test_bad_input_is_named(arguments, message, easy_sequences, capsys):
 
 
 def test_an_environment_without_the_peers_says_what_to_install(easy_sequences, capfd):
-    import cv2
-
     if hasattr(cv2, "TrackerKCF"):
         pytest.skip("this environment's OpenCV has the peers")
     assert main(["benchmark", str(easy_sequences), "KCF", "--peers", sys.prefix]) == 1

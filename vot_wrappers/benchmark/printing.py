@@ -24,6 +24,7 @@ _SCORES = {
         Column("roc_area", "ROC area", 3),
         Column("quality", "Quality", 3),
     ],
+    "On the sequences that have masks": [Column("j", "J", 3), Column("f", "F", 3)],
 }
 _FRAME_LISTS = {"failure_frames": "Failure frames of each run", "prompt_frames": "Prompted frames of each run"}
 _TRACKER = Column("tracker", "Tracker")

@@ -1,21 +1,22 @@
 """The protocols, run in this process. The first two keep the rules of the toolkit's experiments."""
 
-import math
 import random
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 from vot.region import Region, Special
 
 from trackers import Box, Estimate
-from trackers.interface import Frame
+from trackers.cues import Cue, box_of
+from trackers.interface import Frame, Mask
+from vot_wrappers.benchmark.regions import pixels_of, reported, start_box
 from vot_wrappers.benchmark.timed import TimedTracker
-from vot_wrappers.datasets.annotations import Region as Annotation
-from vot_wrappers.datasets.annotations import upright
-from vot_wrappers.datasets.sequences import Sequence
+from vot_wrappers.datasets.annotations import Track
+from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.scoring.losses import Verdict
+from vot_wrappers.scoring.masks import contour_accuracy, region_similarity
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
 from vot_wrappers.scoring.runs import FAILURE, SKIPPED, START, Run
 
@@ -34,39 +35,53 @@ class Trial:
     """A run, with what result files do not hold."""
 
     run: Run
-    verdicts: list[Verdict]  # on each tracked frame
-    prompts: list[int]  # the frames on which the tracker was corrected
+    verdicts: list[Verdict] = field(default_factory=list)  # on each tracked frame
+    prompts: list[int] = field(default_factory=list)  # the frames on which the tracker was corrected
+    j_and_f: list[tuple[float, float]] = field(
+        default_factory=list
+    )  # on each frame but the first and last, as in DAVIS
+
+
+@dataclass(frozen=True)
+class Video:
+    frame_at: Callable[[int], Frame]
+    groundtruth: Track
+    masks: Track  # for J and F and to start from, beside the boxes or in their place. Empty if it has none
 
 
 def follow(
     tracker: TimedTracker,
-    sequence: Sequence,
-    frame_at: Callable[[int], Frame],
+    video: Video,
     protocol: Protocol,
     *,
+    from_box: bool = False,
     shift: float = 0.0,
     seed: int = 0,
 ) -> Trial:
     """Track one sequence. As in the toolkit, an absent target is a failure, and the restart waits for it."""
 
-    def prompt(index: int, annotation: Annotation) -> Box:
+    def prompt(index: int, frame: Frame) -> Cue:
+        if video.masks and video.masks[index] and not from_box:
+            mask = pixels_of(toolkit_region(video.masks[index]), frame)
+            return Cue(box_of(mask), mask)
         # Seeded by the frame, so that all trackers that are prompted here get the same box.
-        return _shifted(upright(_over_trax(annotation)), shift, random.Random(f"{seed} {index}"))
+        return Cue(_shifted(start_box(video.groundtruth[index] or ()), shift, random.Random(f"{seed} {index}")))
 
-    height, width = frame_at(0).shape[:2]
-    truth = [toolkit_region(annotation) for annotation in sequence.groundtruth]
+    height, width = video.frame_at(0).shape[:2]
+    truth = [toolkit_region(annotation) for annotation in video.groundtruth]
+    takes_masks = isinstance(video.groundtruth[0], MaskRegion)
     regions: list[Region] = [Special(SKIPPED)] * len(truth)
     seconds: list[float | None] = [None] * len(truth)
-    trial = Trial(Run(regions, truth, (width, height), seconds), verdicts=[], prompts=[])
+    trial = Trial(Run(regions, truth, (width, height), seconds))
     tracking, next_start, spoilt = False, 0, 0
-    for index, annotation in enumerate(sequence.groundtruth):
+    for index, annotation in enumerate(video.groundtruth):
         if not tracking:
             if index >= next_start and annotation:
-                tracker.init(frame_at(index), prompt(index, annotation))
+                tracker.init(frame := video.frame_at(index), prompt(index, frame))
                 regions[index], tracking = Special(START), True
             continue
-        estimate, seconds[index] = tracker.update(frame_at(index))
-        regions[index] = _region_of(estimate)
+        estimate, seconds[index] = tracker.update(frame := video.frame_at(index))
+        regions[index] = reported(estimate, frame, takes_masks)
         overlap = pixel_overlap(regions[index], truth[index], (width, height)) if annotation else 0.0
         trial.verdicts.append(verdict := Verdict(overlap, not annotation, estimate.lost, estimate.confidence))
         if protocol is Protocol.RESETS and verdict.wrong:
@@ -75,9 +90,12 @@ def follow(
         elif protocol is Protocol.PROMPTED and verdict.quality == 0:
             spoilt += 1
             if spoilt >= PATIENCE and annotation:
-                tracker.correct(frame_at(index), prompt(index, annotation))
+                tracker.correct(frame := video.frame_at(index), prompt(index, frame))
                 trial.prompts.append(index)
                 spoilt = 0
+        elif protocol is Protocol.ONE_PASS and index < len(video.masks) - 1:
+            found, mask = _mask_of(estimate, frame), pixels_of(toolkit_region(video.masks[index]), frame)
+            trial.j_and_f.append((region_similarity(found, mask), contour_accuracy(found, mask)))
     return trial
 
 
@@ -85,12 +103,8 @@ def _shifted(box: Box, shift: float, draws: random.Random) -> Box:
     return box._replace(x=box.x + box.w * draws.uniform(-shift, shift), y=box.y + box.h * draws.uniform(-shift, shift))
 
 
-def _region_of(estimate: Estimate) -> Region:
-    if not all(map(math.isfinite, estimate.box)):
-        raise ValueError(f"the tracker's box is not finite: {tuple(estimate.box)}")
-    return toolkit_region(_over_trax(np.ravel(estimate.corners or estimate.box)))
-
-
-def _over_trax(coordinates: Iterable[float]) -> Annotation:
-    """TraX sends float32 as text with four decimals. A tracker can turn even that change into another failure."""
-    return tuple(float(np.float32(f"{float(np.float32(value)):.4f}")) for value in coordinates)
+def _mask_of(estimate: Estimate, frame: Frame) -> Mask:
+    """A tracker that draws no mask is scored by its box, filled."""
+    if estimate.lost or (estimate.mask is not None and not estimate.mask.any()):
+        return np.zeros(frame.shape[:2], bool)
+    return pixels_of(reported(estimate, frame, takes_masks=True), frame)

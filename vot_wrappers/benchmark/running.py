@@ -15,8 +15,10 @@ from tqdm import tqdm
 import trackers
 from trackers.interface import Frame
 from trackers.video.images import read_image
-from vot_wrappers.benchmark.protocol import Protocol, Trial, follow
+from vot_wrappers.benchmark.protocol import Protocol, Trial, Video, follow
 from vot_wrappers.benchmark.timed import PEERS, InProcess, TimedTracker, start_peer
+from vot_wrappers.datasets.annotations import Track
+from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
 from vot_wrappers.workers import local_workers, visible_gpus
@@ -56,6 +58,7 @@ class Procedure:
     protocol: Protocol
     seeds: range  # one run for each
     shift: float  # how far a start box may be moved, as a share of its size; seed 0 gets the exact box
+    from_box: bool  # also where the sequence has masks
     device: str
     peers: Path | None  # the interpreter that has OpenCV's trackers
 
@@ -92,16 +95,27 @@ def run_benchmark(
 
 
 def _run(sequence: Sequence, variant: Variant, seed: int, procedure: Procedure) -> Trial:
-    frame_at = _frame_reader(tuple(sequence.frames))
+    video = Video(_frame_reader(tuple(sequence.frames)), sequence.groundtruth, _masks(sequence, procedure.protocol))
     if variant.label not in _warm:
         # One-off costs, such as compiling, stay out of the frame rate.
         with _start(variant, seed, procedure) as tracker:
-            opening = replace(sequence, groundtruth=sequence.groundtruth[:WARM_UP_FRAMES])
-            follow(tracker, opening, frame_at, Protocol.ONE_PASS)
+            opening = replace(video, groundtruth=video.groundtruth[:WARM_UP_FRAMES])
+            follow(tracker, opening, Protocol.ONE_PASS, from_box=procedure.from_box)
         _warm.add(variant.label)
     with _start(variant, seed, procedure) as tracker:
         shift = procedure.shift if seed else 0.0
-        return follow(tracker, sequence, frame_at, procedure.protocol, shift=shift, seed=seed)
+        return follow(tracker, video, procedure.protocol, from_box=procedure.from_box, shift=shift, seed=seed)
+
+
+def _masks(sequence: Sequence, protocol: Protocol) -> Track:
+    if isinstance(sequence.groundtruth[0], MaskRegion):
+        return sequence.groundtruth
+    if not (sequence.mask_files and protocol is Protocol.ONE_PASS):
+        return []
+    masked = sequence.with_masks()
+    if len(masked.targets) > 1:
+        raise ValueError("its masks show several objects, but its groundtruth.txt has one")
+    return masked.groundtruth[:1] if masked.withheld else masked.groundtruth
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from vot_wrappers.benchmark.protocol import Protocol
 from vot_wrappers.benchmark.running import Trials, Variant
 from vot_wrappers.scoring import Difference, Figure, OnePassScores, ResetScores, Runs, frames_per_second
@@ -59,7 +61,14 @@ def _figures(trials: Trials, protocol: Protocol) -> Figures:
         "lost_when_wrong": losses.lost_when_wrong,
         "lost_when_right": losses.lost_when_right,
         "roc_area": losses.roc_area,
-    }
+    } | _mask_figures(trials)
+
+
+def _mask_figures(trials: Trials) -> Figures:
+    """J and F over the sequences that have masks."""
+    masked = [name for name in sorted(trials) if trials[name][0].j_and_f]
+    means = {name: np.mean([trial.j_and_f for trial in trials[name]], axis=(0, 1)) for name in masked}
+    return {key: Figure.mean({name: means[name][n] for name in masked}) for n, key in enumerate("jf") if masked}
 
 
 def _prompt_rate(trials: Trials) -> Figure:

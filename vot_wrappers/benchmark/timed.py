@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from trackers import Box, Estimate, Tracker
+from trackers.cues import Cue
 from trackers.interface import Frame
 from vot_wrappers.errors import CommandError
 
@@ -17,9 +18,9 @@ PEERS = {"CSRT": "HOG + colour names", "KCF": "grey + colour names"}  # with the
 
 
 class TimedTracker(Protocol):
-    def init(self, frame: Frame, box: Box) -> None: ...
+    def init(self, frame: Frame, cue: Cue) -> None: ...
 
-    def correct(self, frame: Frame, box: Box) -> None: ...
+    def correct(self, frame: Frame, cue: Cue) -> None: ...
 
     def update(self, frame: Frame) -> tuple[Estimate, float]: ...
 
@@ -29,11 +30,11 @@ class InProcess:
         self._tracker = tracker
         self._gpu = device if device.startswith("cuda") else None
 
-    def init(self, frame: Frame, box: Box) -> None:
-        self._tracker.init(frame, box)
+    def init(self, frame: Frame, cue: Cue) -> None:
+        self._tracker.init(frame, cue.box if cue.mask is None else None, mask=cue.mask)
 
-    def correct(self, frame: Frame, box: Box) -> None:
-        self._tracker.correct(frame, box)
+    def correct(self, frame: Frame, cue: Cue) -> None:
+        self._tracker.correct(frame, cue.box if cue.mask is None else None, mask=cue.mask)
 
     def update(self, frame: Frame) -> tuple[Estimate, float]:
         began = self._clock()
@@ -53,8 +54,8 @@ class Peer:
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self._process = process
 
-    def init(self, frame: Frame, box: Box) -> None:
-        x, y, w, h = map(round, box)  # OpenCV takes whole pixels
+    def init(self, frame: Frame, cue: Cue) -> None:
+        x, y, w, h = map(round, cue.required_box())  # OpenCV takes whole pixels
         self._ask(frame, (x, y, max(w, 1), max(h, 1)))
 
     correct = init

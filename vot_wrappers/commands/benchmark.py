@@ -14,12 +14,13 @@ from vot_wrappers.workers import core_count, processor_name
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, metavar="FOLDER", help="a folder of VOT or OTB sequences")
+    add("folder", type=Path, metavar="FOLDER", help="a folder of annotated sequences")
     add("names", nargs="+", metavar="NAME", help='a tracker, module:Class, CSRT or KCF; or "NAME SETTING=VALUE..."')
     add("--sequences", metavar="A,B", help="only these sequences")
     protocol = parser.add_mutually_exclusive_group().add_argument
     protocol("--one-pass", action="store_true", help="no resets: score the boxes, `lost`, confidence and any masks")
     protocol("--prompted", action="store_true", help="correct the tracker after every ten wrong frames, and count")
+    add("--from-box", action="store_true", help="start from the box, also where a sequence has masks")
     add("--runs", type=positive_int, default=3, metavar="N", help="runs on each sequence, a seed each (default: 3)")
     add("--seed", type=int, default=0, metavar="N", help="the first seed; seed 0 gets exact start boxes (default: 0)")
     add("--shift", type=float, default=0.02, help="the most a start box moves, as a share of its size (default: 0.02)")
@@ -48,12 +49,14 @@ def run(args: argparse.Namespace) -> None:
     peers = _interpreter(args.peers) if any(variant.name in PEERS for variant in variants) else None
     seeds = range(args.seed, args.seed + args.runs)
     protocol = Protocol.ONE_PASS if args.one_pass else Protocol.PROMPTED if args.prompted else Protocol.RESETS
-    procedure = Procedure(protocol, seeds, args.shift, args.device, peers)
+    procedure = Procedure(protocol, seeds, args.shift, args.from_box, args.device, peers)
     available = {sequence.name: sequence for sequence in read_dataset(args.folder)}
     chosen = dict.fromkeys(map(str.strip, args.sequences.split(",")) if args.sequences else available)
     if unknown := [name for name in chosen if name not in available]:
         raise CommandError(f"{args.folder} has no sequence {unknown[0]!r}; it has {', '.join(available)}")
     sequences = [available[name] for name in chosen]
+    if withheld := [sequence.name for sequence in sequences if sequence.withheld]:
+        raise CommandError(f"only the first frame of {withheld[0]} is annotated, so there is nothing to score against")
 
     conditions = {
         "protocol": protocol,
@@ -61,6 +64,7 @@ def run(args: argparse.Namespace) -> None:
         "frames": sum(len(sequence.frames) for sequence in sequences),
         "seeds": list(seeds),
         "shift": args.shift,
+        "from_box": args.from_box,
         "cpu": processor_name(),
         "cores": core_count(),
         "jobs": args.jobs,

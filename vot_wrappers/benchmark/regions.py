@@ -1,0 +1,39 @@
+"""What a tracker and the toolkit would receive from each other over TraX."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import trax
+from vot.region import Region, RegionType, Special
+from vot.tracker.trax import convert_traxregion
+
+from trackers import Box, Estimate
+from trackers.interface import Frame, Mask
+from vot_wrappers.datasets import annotations
+from vot_wrappers.scoring.overlap import toolkit_region
+from vot_wrappers.targets import region_of
+
+
+def start_box(annotation: annotations.Region) -> Box:
+    return annotations.upright(_rounded(annotation))
+
+
+def reported(estimate: Estimate, frame: Frame, takes_masks: bool) -> Region:
+    """The tracker's best guess, whether or not it is lost."""
+    region = region_of(estimate, frame, takes_masks, may_be_absent=False)
+    if region.type == trax.Region.MASK:
+        return convert_traxregion(region)
+    return toolkit_region(_rounded(region.bounds() if region.type == trax.Region.RECTANGLE else np.ravel(list(region))))
+
+
+def pixels_of(region: Region, frame: Frame) -> Mask:
+    height, width = frame.shape[:2]
+    if isinstance(region, Special) or region.is_empty():
+        return np.zeros((height, width), bool)
+    pixels: Mask = region.convert(RegionType.MASK).rasterize((0, 0, width - 1, height - 1)).view(bool)
+    return pixels
+
+
+def _rounded(coordinates: Iterable[float]) -> annotations.Region:
+    """TraX sends float32 as text with four decimals. A tracker can turn even that change into another failure."""
+    return tuple(float(np.float32(f"{float(np.float32(value)):.4f}")) for value in coordinates)
