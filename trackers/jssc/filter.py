@@ -38,11 +38,14 @@ class ScaleSpaceFilter:
         self._kernel = runtime.zeros(levels, levels, *frequencies, dtype=torch.complex64)
         self._template = runtime.zeros(levels, CHANNELS, *frequencies, dtype=torch.complex64)
         self._candidates = torch.zeros_like(self._template)
+        self._model = self._template, self._alpha, self._kernel
+        self._kept = kept = tuple(map(torch.zeros_like, self._model))
         self._latest: Detection | None = None  # the detection that `_candidates` belongs to
         self._row_turns = 2j * np.pi * np.fft.fftfreq(cells)
         self._column_turns = 2j * np.pi * np.fft.rfftfreq(cells)
 
-        self._respond = runtime.stage(self._response)
+        self._respond = runtime.stage(lambda patch: self._response(patch, self._template, self._alpha))
+        self._respond_as_kept = runtime.stage(lambda patch: self._response(patch, *kept[:2]))
         self._learn_patch = runtime.stage(lambda patch, rate: self._blend(self._spectrum(patch), rate))
         self._learn_candidates = runtime.stage(lambda phase, rate: self._blend(self._candidates * phase, rate))
 
@@ -52,12 +55,27 @@ class ScaleSpaceFilter:
             mean.zero_()
         self._frames_learnt = 0
         self._learn_patch(self._patch(frame, box.padded(self._settings.padding)), np.ones(1, np.float32))
+        self.keep()
 
-    def detect(self, frame: Frame, box: Box) -> Detection:
+    def keep(self) -> None:
+        """Put aside a copy of the model, which a later drift cannot spoil."""
+        for kept, current in zip(self._kept, self._model, strict=True):
+            kept.copy_(current)
+
+    def restore(self) -> None:
+        """Forget all that was learnt since `keep`."""
+        for kept, current in zip(self._kept, self._model, strict=True):
+            current.copy_(kept)
+
+    def hasten(self) -> None:
+        """Learn the next frames as fast as the first ones, for the target has changed."""
+        self._frames_learnt = 0
+
+    def detect(self, frame: Frame, box: Box, as_kept: bool = False) -> Detection:
         """Look round `box`, at its size and the neighbouring ones."""
         settings = self._settings
         window = box.padded(settings.padding)
-        response = to_numpy(self._respond(self._patch(frame, window)))
+        response = to_numpy((self._respond_as_kept if as_kept else self._respond)(self._patch(frame, window)))
         (level, row, column), peak = refined_peak(response)
         if settings.level_sharpness and peak > 0:
             # The best of a few levels is often an outer one, where no parabola fits and the size would jump.
@@ -102,10 +120,10 @@ class ScaleSpaceFilter:
         spectrum: Tensor = torch.fft.rfft2(self._hog(patch).mul_(self._taper))
         return spectrum
 
-    def _response(self, patch: Tensor) -> Tensor:
+    def _response(self, patch: Tensor, template: Tensor, alpha: Tensor) -> Tensor:
         self._candidates.copy_(self._spectrum(patch))
-        similarity = kernel.kernel_spectrum(self._candidates, self._template, self._settings.kernel_sigma)
-        return kernel.response(similarity, self._alpha)
+        similarity = kernel.kernel_spectrum(self._candidates, template, self._settings.kernel_sigma)
+        return kernel.response(similarity, alpha)
 
     def _blend(self, pyramid: Tensor, rate: Tensor) -> None:
         settings = self._settings
