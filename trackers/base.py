@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from trackers.cues import Cue
+from trackers.devices import precision
 from trackers.explanations import Explanation
 from trackers.geometry import Box, Point
 from trackers.imaging import checked_bounds, is_blank
@@ -37,6 +38,11 @@ class BaseTracker(ABC, Generic[SettingsT]):
         self._started = self._seen = False
         with self.runtime.active():
             self._build()
+
+    @property
+    def precision(self) -> str:
+        """What its networks compute in on this device."""
+        return precision(self.runtime.device, getattr(self.settings, "low_precision", False))
 
     def init(
         self, frame: Frame, box: Sequence[float] | None = None, *, mask: Mask | None = None, point: Point | None = None

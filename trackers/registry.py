@@ -75,6 +75,11 @@ def weights_file(name: str, **settings: Any) -> Path | None:
     return weights.locate(resolved.backbone, resolved.weights) if isinstance(resolved, NetworkSettings) else None
 
 
+def module_of(name: str) -> str:
+    """The module that defines one of NAMES."""
+    return _ENTRIES[name][0].partition(":")[0]
+
+
 def _is_external(name: str) -> bool:
     return ":" in name
 

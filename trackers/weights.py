@@ -15,13 +15,16 @@ NetworkName = Literal["resnet18", "googlenet", "dinov2", "sam2"]
 class Source:
     title: str
     repository: str | None  # on the Hugging Face hub; None for torchvision's own download
+    revision: str | None = None  # pinned, so that a name always means the same weights
 
 
 SOURCES: dict[NetworkName, Source] = {
-    "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k"),
+    "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807"),
     "googlenet": Source("GoogLeNet", None),
-    "dinov2": Source("DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m"),
-    "sam2": Source("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny"),
+    "sam2": Source("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"),
+    "dinov2": Source(
+        "DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m", "4610ca143709d58a633b6397a74412c2c3842454"
+    ),
 }
 
 
@@ -33,7 +36,7 @@ def locate(network: NetworkName, named: str | None) -> Path:
             raise SetupError(f"the weights file {path} does not exist: name a {source.title} file, or none to download")
         return path
     try:
-        return _from_hub(source.repository) if source.repository else _from_torchvision(network)
+        return _from_hub(source.repository, source.revision) if source.repository else _from_torchvision(network)
     except Exception as error:  # the download libraries share no narrower base class
         origin = f"https://huggingface.co/{source.repository}" if source.repository else "torchvision"
         raise SetupError(
@@ -42,13 +45,14 @@ def locate(network: NetworkName, named: str | None) -> Path:
         ) from error
 
 
-def _from_hub(repository: str) -> Path:
+def _from_hub(repository: str, revision: str | None) -> Path:
     import huggingface_hub as hub
 
-    if isinstance(cached := hub.try_to_load_from_cache(repository, HUB_FILE), str):
+    if isinstance(cached := hub.try_to_load_from_cache(repository, HUB_FILE, revision=revision), str):
         return Path(cached)
-    hub.get_hf_file_metadata(hub.hf_hub_url(repository, HUB_FILE))  # fails at once where the download would retry
-    return Path(hub.hf_hub_download(repository, HUB_FILE))
+    # This fails at once where the download would retry.
+    hub.get_hf_file_metadata(hub.hf_hub_url(repository, HUB_FILE, revision=revision))
+    return Path(hub.hf_hub_download(repository, HUB_FILE, revision=revision))
 
 
 def _from_torchvision(network: NetworkName) -> Path:

@@ -1,8 +1,12 @@
 """Entries of trackers.ini: which tracker each one starts, with which settings and on which device."""
 
+import configparser
+import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import trackers
@@ -53,6 +57,33 @@ def entry_of(tracker: "Tracker") -> Entry | None:
     if description["command"] not in SCRIPTS:
         return None
     return Entry.from_environment(description["env"], SCRIPTS[description["command"]])
+
+
+def search_folders(tracker: "Tracker") -> list[Path]:
+    """The entry's `paths` in the order of search, and then the current folder if its class is only there."""
+    description = tracker.describe()
+    paths = description.get("paths", "")
+    paths = paths.split(os.pathsep) if isinstance(paths, str) else paths
+    folders = [Path(tracker.source).parent / path for path in reversed(paths)]  # as the toolkit orders them
+    module, is_class, _ = description["env"].get("TRACKER", "").partition(":")
+
+    def has_module(places: list[Path]) -> bool:
+        return PathFinder.find_spec(module.partition(".")[0], list(map(str, places))) is not None
+
+    return [*folders, Path.cwd()] if is_class and not has_module(folders) and has_module([Path.cwd()]) else folders
+
+
+class IniParser(configparser.ConfigParser):
+    """Reads trackers.ini as UTF-8, with or without a BOM."""
+
+    def read(self, filenames: Any, encoding: str | None = None) -> list[Any]:
+        try:
+            found = super().read(filenames, "utf-8-sig")
+        except UnicodeDecodeError:
+            raise ValueError(f"{filenames} cannot be read: save it as UTF-8") from None
+        if bare := [name for name in self.sections() if not self.has_option(name, "command")]:
+            raise ValueError(f"the entry {bare[0]} of {filenames} has no command")
+        return found
 
 
 def section(name: str, tracker: str = "", settings: Mapping[str, Any] | None = None, timeout: int | None = None) -> str:

@@ -12,7 +12,6 @@ import trax
 import trackers
 from trackers.video.images import read_image
 from vot_wrappers.entries import Entry
-from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
 from vot_wrappers.targets import Answer, Targets
 
 
@@ -45,12 +44,11 @@ def serve(default_name: str = "") -> None:
         entry = Entry.from_environment(os.environ, default_name)
         # Weights load before the handshake, where no timeout runs. With no seed, no run repeats an earlier draw.
         targets = Targets(partial(trackers.create, entry.name, device=entry.device, seed=None, **entry.settings))
-        stamp = {PROPERTY: fingerprint(identity(entry.name, entry.settings))}
         server = _greet()
         while (request := server.wait()).type != trax.TraxStatus.QUIT:
             answers = _answers(targets, request)
             output.relay()
-            server.status([(region, properties | stamp) for region, properties in answers])
+            server.status(answers)
         server.quit()
     except Exception as error:
         traceback.print_exc()

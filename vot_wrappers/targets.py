@@ -13,8 +13,9 @@ from trackers.interface import Frame, Mask
 
 # A property of a start, by which our workspaces say what the experiment expects while a target is lost.
 WHEN_LOST, EMPTY, GUESS = "when_lost", "empty", "guess"
+PRECISION = "precision"  # a property of the answer to a start, from a tracker of ours
 
-Answer = tuple[trax.Region, dict[str, float]]
+Answer = tuple[trax.Region, dict[str, float | str]]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Targets:
         # TraX does not name the experiment. Unless told, masks or several targets are taken for VOTS.
         when_lost = properties.get(WHEN_LOST, EMPTY if is_mask or among_others else GUESS)
         self._followed.append(_Target(tracker, is_mask, when_lost == EMPTY))
-        return region, {}
+        return region, {PRECISION: tracker.precision} if hasattr(tracker, "precision") else {}
 
     def update(self, frame: Frame) -> list[Answer]:
         if not self._followed:

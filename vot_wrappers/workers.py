@@ -29,10 +29,12 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def default_jobs(gpus: list[str]) -> int:
-    """A job for each GPU, or else for each core, as far as memory allows."""
-    if gpus:
+def default_jobs(device: str) -> int:
+    """A job for each GPU that the device stands for, or else for each core, as far as memory allows."""
+    if gpus := gpus_for(device):
         return len(gpus)
+    if device.startswith("cuda"):
+        return 1
     if not hasattr(os, "sysconf"):
         return core_count()
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -45,8 +47,13 @@ def processor_name() -> str:
     return model[1] if model else platform.processor() or platform.machine()
 
 
-def visible_gpus() -> list[str]:
-    """The GPUs as CUDA_VISIBLE_DEVICES names them, found without loading torch."""
+def gpus_for(device: str) -> list[str]:
+    """The GPUs to deal out, one to a worker, as CUDA_VISIBLE_DEVICES names them. They are found without torch.
+
+    For cuda:N there are none: each worker sees all the cards, so that N keeps its meaning.
+    """
+    if device not in ("auto", "cuda"):
+        return []
     if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
         return [gpu for gpu in chosen.split(",") if gpu not in ("", "-1")]
     if not shutil.which("nvidia-smi"):

@@ -65,11 +65,11 @@ def toy_trackers_and_no_network(monkeypatch):
 class Lab:
     """A workspace with toy trackers."""
 
-    def __init__(self, directory, sequences, repetitions):
+    def __init__(self, directory, sequences, repetitions, *more):
         self.directory = directory
         self.results = directory / "results"
         options = ["--workspace", str(directory), "--from", str(sequences), "--repetitions", str(repetitions)]
-        assert main(["workspace", *options]) == 0
+        assert main(["workspace", *options, *more]) == 0
 
     def register(self, timeout=30, **entries):
         sections = (ENTRY.format(name=n, settings=s, paths=HERE, timeout=timeout) for n, s in entries.items())
@@ -93,4 +93,4 @@ class Lab:
 
 @pytest.fixture
 def make_lab(tmp_path):
-    return lambda sequences, repetitions=1: Lab(tmp_path / "my läb 100%", sequences, repetitions)
+    return lambda sequences, repetitions=1, *more: Lab(tmp_path / "my läb 100%", sequences, repetitions, *more)

@@ -35,7 +35,7 @@ def is_gone(pid):
 
 
 def test_it_leaves_the_files_of_vot_evaluate_and_loads_once_a_worker(make_lab, easy_sequences, tmp_path, monkeypatch):
-    lab, journal = make_lab(easy_sequences, repetitions=5), tmp_path / "journal"
+    lab, journal = make_lab(easy_sequences, repetitions=5), tmp_path / "journal.log"
     lab.register(Toy=f"journal={journal}")
     lab.vot("evaluate", "Toy")
     theirs = lab.files("Toy")
@@ -55,13 +55,18 @@ def test_it_leaves_the_files_of_vot_evaluate_and_loads_once_a_worker(make_lab, e
     assert all(is_gone(pid) for pid, _, _ in loads)
 
 
-def test_a_killed_evaluation_keeps_each_finished_run_and_resumes(make_lab, easy_sequences, tmp_path):
-    lab, journal, stall = make_lab(easy_sequences, repetitions=4), tmp_path / "journal", tmp_path / "stall"
+@pytest.mark.parametrize(("number", "exit_status"), [(signal.SIGKILL, -9), (signal.SIGHUP, 130)])
+def test_a_stopped_evaluation_keeps_each_finished_run_and_resumes(
+    number, exit_status, make_lab, easy_sequences, tmp_path
+):
+    lab, journal, stall = make_lab(easy_sequences, repetitions=4), tmp_path / "journal.log", tmp_path / "stall.log"
     lab.register(Toy=f"jitter=3 journal={journal} stall={stall}")
     stall.touch()
     with lab.start_evaluate("Toy", "--jobs", "1") as process:
         ((tracker, worker),) = wait_for(lambda: notes(journal, "stall"))
-        process.kill()
+        process.send_signal(number)
+        process.communicate()
+    assert process.returncode == exit_status
     wait_for(lambda: is_gone(tracker) and is_gone(worker))
     finished = lab.files("Toy")
     assert sorted(lab.files("Toy", "*.bin")) == ["baseline/long/long_001.bin", "baseline/long/long_002.bin"]
@@ -74,7 +79,7 @@ def test_a_killed_evaluation_keeps_each_finished_run_and_resumes(make_lab, easy_
     assert status(lab, "Toy").complete
 
 
-def test_runs_of_other_settings_and_damaged_runs_are_shelved_and_never_lost(make_lab, easy_sequences, capsys):
+def test_runs_of_other_settings_and_damaged_runs_are_superseded_and_never_lost(make_lab, easy_sequences, capsys):
     lab = make_lab(easy_sequences)
     lab.register(Toy="speed=2")
     assert lab.evaluate("Toy", "--jobs", "1") == 0
@@ -83,7 +88,7 @@ def test_runs_of_other_settings_and_damaged_runs_are_shelved_and_never_lost(make
     lab.register(Toy="speed=0.5")
     assert status(lab, "Toy").stale
     assert lab.evaluate("Toy", "--jobs", "1") == 0
-    assert "moved 6 runs of other settings" in capsys.readouterr().err
+    assert "moved 6 runs that are stale" in capsys.readouterr().err
     assert not status(lab, "Toy").stale
     assert lab.files("Toy")["baseline/long/long_001.bin"] != first["baseline/long/long_001.bin"]
 
@@ -94,7 +99,7 @@ def test_runs_of_other_settings_and_damaged_runs_are_shelved_and_never_lost(make
     (lab.results / "Toy/baseline/long/long_001.bin").write_bytes(b"")
     (lab.results / "Toy/baseline/short/short_001_settings.value").unlink()
     found = status(lab, "Toy")
-    assert (found.missing["baseline"], found.unverified, found.stale) == (["long"], True, False)
+    assert (found.missing["baseline"], found.unverified, found.stale) == (["long"], True, True)
     assert lab.evaluate("Toy", "--jobs", "1") == 0
     assert lab.files("Toy", "*.bin").items() <= first.items()
     assert status(lab, "Toy").complete
@@ -115,7 +120,7 @@ def test_a_crash_names_tracker_sequence_and_log_and_spares_the_other_sequences(m
 
 
 def test_a_timeout_is_a_failure(make_lab, easy_sequences, tmp_path, capsys):
-    lab, stall = make_lab(easy_sequences), tmp_path / "stall"
+    lab, stall = make_lab(easy_sequences), tmp_path / "stall.log"
     lab.register(Toy=f"stall={stall}", timeout=2)
     stall.touch()
 
@@ -137,7 +142,7 @@ def test_an_unknown_tracker_or_setting_is_refused_before_anything_runs(make_lab,
 
 def test_a_cluster_finishes_although_a_worker_is_killed(make_lab, easy_sequences, tmp_path):
     distributed = pytest.importorskip("distributed")
-    lab, journal, stall = make_lab(easy_sequences, repetitions=4), tmp_path / "journal", tmp_path / "stall"
+    lab, journal, stall = make_lab(easy_sequences, repetitions=4), tmp_path / "journal.log", tmp_path / "stall.log"
     lab.register(Toy=f"jitter=3 journal={journal} stall={stall}")
     stall.touch()
     workers = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "local_directory": tmp_path / "dask"}

@@ -2,12 +2,15 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+import pytest
 from vot.region import Rectangle
 from vot.tracker import Trajectory
 
-from vot_wrappers.results.fingerprint import fingerprint, identity
+from vot_wrappers import workers
 from vot_wrappers.results.names import run_names
+from vot_wrappers.results.provenance import Maker, Stamp
 from vot_wrappers.results.run_files import StagedResults, move_run
+from vot_wrappers.scratch import scratch_folder
 from vot_wrappers.workers import shares
 
 FILES = {"a[1]_001.bin": b"boxes", "a[1]_001_time.value": b"times", "a[1]_001_settings.value": b"abc"}
@@ -46,20 +49,9 @@ def test_a_move_cut_short_at_any_step_leaves_one_whole_run(tmp_path, monkeypatch
 def test_a_run_that_was_being_written_is_not_counted(tmp_path):
     trajectory = Trajectory(1)
     trajectory.set(0, Rectangle(1, 2, 3, 4), {"time": 0.1})
-    trajectory.write(StagedResults(tmp_path), "a_001")
+    trajectory.write(StagedResults(tmp_path, Stamp(Maker("abc"))), "a_001")
     assert run_names(tmp_path) == []
-    assert not Trajectory.exists(StagedResults(tmp_path), "a_001")
-
-
-def test_the_fingerprint_follows_the_settings_and_the_content_of_the_weights(tmp_path):
-    def of(**settings):
-        return fingerprint(identity("WSJSSC", settings))
-
-    for name, content in {"a": b"1", "moved": b"1", "retrained": b"2"}.items():
-        (tmp_path / name).write_bytes(content)
-    assert of() == of(weights=None) != of(weights=str(tmp_path / "a"))
-    assert of(weights=str(tmp_path / "a")) == of(weights=str(tmp_path / "moved"))
-    assert of(weights=str(tmp_path / "a")) != of(weights=str(tmp_path / "retrained"))
+    assert not Trajectory.exists(StagedResults(tmp_path, Stamp(Maker("abc"))), "a_001")
 
 
 def test_workers_share_the_cores_and_take_the_gpus_in_turn():
@@ -67,3 +59,23 @@ def test_workers_share_the_cores_and_take_the_gpus_in_turn():
     assert [share["CUDA_VISIBLE_DEVICES"] for share in environments] == ["0", "1", "0"]
     assert {share["OMP_NUM_THREADS"] for share in environments} == {"2"}
     assert shares(1, cores=8, gpus=[]) == [{}]
+
+
+@pytest.mark.parametrize(
+    ("device", "dealt", "jobs"), [("auto", ["3", "5"], 2), ("cuda", ["3", "5"], 2), ("cuda:1", [], 1), ("cpu", [], 3)]
+)
+def test_only_a_device_that_names_no_card_is_dealt_the_gpus(device, dealt, jobs, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+    monkeypatch.setattr(workers, "core_count", lambda: 3)
+    monkeypatch.setattr(workers, "BYTES_PER_JOB", 1)
+    assert (workers.gpus_for(device), workers.default_jobs(device)) == (dealt, jobs)
+
+
+def test_a_scratch_folder_is_cleared_only_once_its_command_is_dead(tmp_path):
+    with scratch_folder(tmp_path) as living:
+        (living / "half").touch()
+        dead = shutil.copytree(living.parent, f"{living.parent}x")
+        with scratch_folder(tmp_path):
+            assert (living / "half").exists()
+            assert not Path(dead).exists()
+    assert list(tmp_path.iterdir()) == []

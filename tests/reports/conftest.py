@@ -9,10 +9,10 @@ from vot.tracker import Results, Trajectory
 from vot.workspace import LocalStorage
 
 from vot_wrappers.cli import main
-from vot_wrappers.entries import entry_of
 from vot_wrappers.reports.report import read_report, summary
 from vot_wrappers.reports.score_tables import score_table
-from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
+from vot_wrappers.results.parts import parts_of
+from vot_wrappers.results.provenance import Maker, Stamp, fingerprint_of
 from vot_wrappers.workspaces.loading import open_workspace
 
 BOX = (10, 10, 20, 20)
@@ -55,15 +55,18 @@ class Desk:
 
     def store(self, tracker, runs, experiment="baseline", repetitions=(1,)):
         """`runs` gives each sequence's boxes and codes. Every frame takes 20 ms."""
-        entry = entry_of(open_workspace(self.directory).registry[tracker])
-        properties = {"time": 0.02, PROPERTY: fingerprint(identity(entry.name, entry.settings))}
+        workspace = open_workspace(self.directory)
+        maker = Maker(fingerprint_of(workspace.registry[tracker]), "float32")
+        parts = {part.relative: part for part in parts_of(workspace, workspace.registry[tracker])}
         for sequence, rows in runs.items():
             trajectory = Trajectory(len(rows))
             for frame, row in enumerate(rows):
-                trajectory.set(frame, Special(row) if isinstance(row, int) else Rectangle(*row), properties)
+                trajectory.set(frame, Special(row) if isinstance(row, int) else Rectangle(*row), {"time": 0.02})
             results = Results(LocalStorage(str(self.directory / "results" / tracker / experiment / sequence)))
             for number in repetitions:
                 trajectory.write(results, f"{sequence}_{number:03d}")
+                if part := parts.get(Path(experiment, sequence)):
+                    Stamp(maker, part.conditions).write(part.folder, f"{sequence}_{number:03d}")
 
     def summary(self, *names):
         return summary(read_report(open_workspace(self.directory), names))

@@ -116,6 +116,7 @@ def test_the_source_archive_reproduces_the_runs_and_leaks_nothing(desk, monkeypa
 def test_a_private_path_in_a_trackers_own_source_is_refused(desk, capsys):
     add_toy(prepare(desk))
     (desk.directory / "toy_parts.py").write_text(f"keep = open('{Path.home()}/model.bin')\n")
+    evaluate(desk, "Toy")
     assert "toy_parts.py contains your home folder" in refusal(desk, capsys, "Toy")
 
 

@@ -128,7 +128,7 @@ def test_scores_follow_the_results_and_the_annotations(desk):
     desk.store("JSSC", {"a": desk.tracked(30, HALF)})
     assert desk.summary()["JSSC"]["accuracy"] == pytest.approx(0.5)
     desk.write_rows(desk.directory / "sequences/a/groundtruth.txt", [HALF] * 30)
-    assert desk.summary()["JSSC"]["accuracy"] == 1
+    assert (desk.summary()["JSSC"]["stale"], desk.summary()["JSSC"]["accuracy"]) == (True, None)
 
 
 def test_results_of_other_settings_are_never_shown(desk, capsys):
@@ -139,7 +139,7 @@ def test_results_of_other_settings_are_never_shown(desk, capsys):
     registry = desk.directory / "trackers.ini"
     registry.write_text(registry.read_text().replace("rate=1", "rate=2"))
     assert desk.run("report") == 1
-    assert "Mine has results from other settings" in capsys.readouterr().err
+    assert "Mine is stale: its results were made with other settings" in capsys.readouterr().err
     scores = json.loads((desk.latest / "summary.json").read_text())["Mine"]
     assert (scores["stale"], scores["accuracy"]) == (True, None)
     finish(desk, "JSSC", {"a": desk.tracked(30)})

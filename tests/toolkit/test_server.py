@@ -15,15 +15,15 @@ from vot_wrappers.workspaces.loading import open_workspace
 START, FAILURE, SKIPPED, TRACKED = 1, 2, 0, None
 
 
-def stored_runs(directory, name):
+def stored_runs(directory, name, experiment="baseline"):
     workspace = open_workspace(directory)
-    return workspace.stack["baseline"].gather(workspace.registry[name], workspace.dataset["cat"])
+    return workspace.stack[experiment].gather(workspace.registry[name], workspace.dataset["cat"])
 
 
-def execute(directory, name):
+def execute(directory, name, experiment="baseline"):
     workspace = open_workspace(directory)
-    workspace.stack["baseline"].execute(workspace.registry[name], workspace.dataset["cat"])
-    return stored_runs(directory, name)
+    workspace.stack[experiment].execute(workspace.registry[name], workspace.dataset["cat"])
+    return stored_runs(directory, name, experiment)
 
 
 def events(run):
@@ -44,8 +44,9 @@ def test_a_forced_failure_from_evaluate_to_report_and_pack(directory, make_video
     with zipfile.ZipFile(next(directory.glob("Deserter_*.zip"))) as archive:
         assert "unsupervised/cat/cat_001.bin" in archive.namelist()
         manifest = archive.read("manifest.yml").decode()
-    assert yaml.load(manifest, yaml.BaseLoader)["stack"] == "vot2016/rgb"
+    assert yaml.load(manifest, yaml.BaseLoader)["stack"] == "custom"  # it has one repetition
     assert str(directory.parent) not in manifest
+    assert "TRACKER_SETTINGS" in manifest and "brightness" not in manifest
 
 
 def test_plain_analysis_follows_the_results(directory, make_videos, prepare, register, vot):
@@ -58,7 +59,8 @@ def test_plain_analysis_follows_the_results(directory, make_videos, prepare, reg
         return json.loads((directory / "analysis/now.json").read_text())["results"]["unsupervised"]["results"][0][0][0]
 
     assert average_overlap() == pytest.approx(1)
-    (directory / "sequences/cat/groundtruth.txt").write_text("20,10,15,20\n" * 20)
+    (directory / "sequences/cat/groundtruth.txt").write_text("20,10,30,20\n" + "20,10,15,20\n" * 19)
+    execute(directory, "Still", "unsupervised")
     assert average_overlap() == pytest.approx(0.5, abs=0.03)
 
 
@@ -96,7 +98,7 @@ def test_a_restart_waits_for_an_absent_target(directory, make_videos, prepare, r
         ("toy_trackers:Broken", "", r"KeyError: '\\u017c"),
         ("toy_trackers:Nowhere", "", "box is not finite"),
         ("toy_trackers:Missing", "", "cannot load the tracker"),
-        ("JSSC", "learning_rat=1", "learning_rat"),
+        ("toy_trackers:Still", "learning_rat=1", "learning_rat"),
     ],
 )
 def test_a_failure_reaches_the_user(directory, make_videos, prepare, register, tracker, settings, reason):

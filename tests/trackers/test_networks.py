@@ -7,6 +7,7 @@ import torch
 import torchvision
 
 import trackers
+from trackers.devices import precision
 from trackers.features.networks import int8
 from trackers.features.networks.classifiers import GoogLeNet, ResNet18
 from trackers.features.networks.dinov2 import DINOv2
@@ -53,7 +54,7 @@ def test_dinov2_matches_timm():
     torch.testing.assert_close(features, model.forward_features(INPUT)[0, 1:], atol=2e-3, rtol=1e-3)
 
 
-needs_int8 = pytest.mark.skipif(not int8.is_supported(torch.device("cpu")), reason="needs an x86 CPU with AVX2")
+needs_int8 = pytest.mark.skipif(precision(torch.device("cpu"), low=True) != "int8", reason="needs an x86 CPU with AVX2")
 
 
 @needs_int8

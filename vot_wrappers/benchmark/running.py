@@ -21,7 +21,7 @@ from vot_wrappers.datasets.annotations import Track
 from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
-from vot_wrappers.workers import local_workers, visible_gpus
+from vot_wrappers.workers import gpus_for, local_workers
 
 KEPT_BYTES = 500_000_000  # of a sequence's decoded frames; the rest are decoded again for each run
 WARM_UP_FRAMES = 4
@@ -71,7 +71,7 @@ def run_benchmark(
     tasks = [
         (sequence, variant, seed) for sequence in longest_first for seed in procedure.seeds for variant in variants
     ]
-    gpus = visible_gpus() if procedure.device in ("auto", "cuda") else []
+    gpus = gpus_for(procedure.device)
     frames = sum(len(sequence.frames) for sequence, _, _ in tasks)
     done: dict[tuple[str, str, int], Trial] = {}
     with local_workers(jobs, gpus) as pool, tqdm(total=frames, unit="frame", leave=False, disable=None) as progress:

@@ -1,7 +1,6 @@
 """Run a workspace's experiments in parallel, resuming where an earlier run stopped."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from vot_wrappers.commands._options import positive_int
@@ -11,6 +10,7 @@ from vot_wrappers.errors import CommandError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", metavar="NAME", help="an entry of the workspace's trackers.ini")
     parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    parser.add_argument("--force", action="store_true", help="make every run again; the old ones are set aside")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--jobs", type=positive_int, metavar="N", help="default: one for each GPU, or else each core")
     where.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler whose workers see DIR at the same path")
@@ -18,13 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from vot_wrappers.evaluate.evaluate import evaluate
-    from vot_wrappers.evaluate.executors import run_locally, run_on_cluster
+    from vot_wrappers.evaluate.executors import Cluster, ThisMachine
     from vot_wrappers.workspaces.loading import open_workspace
 
     workspace = open_workspace(args.workspace)
     names = list(dict.fromkeys(args.names))
     if unknown := [name for name in names if name not in workspace.registry]:
         raise CommandError(f"unknown tracker {unknown[0]!r}: choose from {', '.join(workspace.registry.identifiers())}")
-    run = partial(run_on_cluster, address=args.cluster) if args.cluster else partial(run_locally, workers=args.jobs)
-    evaluate(workspace, [workspace.registry[name] for name in names], run)
+    executor = Cluster(args.cluster) if args.cluster else ThisMachine(args.jobs)
+    evaluate(workspace, [workspace.registry[name] for name in names], executor, args.force)
     print(f"The results of {', '.join(names)} are complete, in {args.workspace / 'results'}")

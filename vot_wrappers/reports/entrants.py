@@ -13,7 +13,7 @@ import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.imported import Annotations, imported_folders, read_imported
-from vot_wrappers.results.names import ONE_PASS, RESETS
+from vot_wrappers.results.names import ONE_PASS, RESETS, is_earlier
 from vot_wrappers.results.status import result_status
 from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring import Run, Runs
@@ -26,7 +26,8 @@ class Entrant:
     backbone: str = ""
     ours: bool = False
     imported: bool = False
-    stale: bool = False  # its results are from other settings, so it has no runs here
+    stale: str = ""  # why its results are not current, so that it has no runs here
+    earlier: bool = False  # an earlier version of this package made its runs
     missing: dict[str, list[str]] = field(default_factory=dict)  # by protocol, the sequences that lack a run
     annotations: Annotations = field(default_factory=dict)  # an import's own, where they are not the workspace's
 
@@ -55,10 +56,12 @@ def read_entrants(workspace: Workspace, names: Collection[str]) -> list[Entrant]
         raise CommandError(f"{workspace.directory} has no results yet: run `vot-trackers evaluate` first")
     if unknown := [name for name in names if name not in known]:
         raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(known)}")
-    return [
+    entrants = [
         _imported(workspace, name, imported[name]) if name in imported else _evaluated(workspace, registry[name])
         for name in dict.fromkeys(names or known)
     ]
+    # What an upgrade left unfinished stays so, and would cut every comparison down to its own sequences.
+    return [each for each in entrants if names or not (is_earlier(each.name) and any(each.missing.values()))]
 
 
 def _imported(workspace: Workspace, name: str, folder: Path) -> Entrant:
@@ -67,16 +70,19 @@ def _imported(workspace: Workspace, name: str, folder: Path) -> Entrant:
 
 
 def _evaluated(workspace: Workspace, tracker: Tracker) -> Entrant:
-    entry = entry_of(tracker)
-    backbone = trackers.describe(entry.name, **entry.settings).backbone if entry else ""
     status = result_status(workspace, tracker)
+    entry, backbone = None, ""
+    with suppress(ValueError):  # the status tells of a faulty entry
+        if (entry := entry_of(tracker)) and not status.earlier:  # an earlier version may have had another backbone
+            backbone = trackers.describe(entry.name, **entry.settings).backbone
     experiments = {} if status.stale else experiments_of(workspace)
     return Entrant(
         tracker.reference,
         {protocol: _readable_runs(workspace, experiment, tracker) for protocol, experiment in experiments.items()},
         backbone=backbone or tracker.metadata("backbone") or "",
         ours=entry is not None and entry.name in trackers.NAMES,
-        stale=status.stale,
+        stale=status.why_stale,
+        earlier=status.earlier,
         missing={protocol: status.missing[experiment.identifier] for protocol, experiment in experiments.items()},
     )
 

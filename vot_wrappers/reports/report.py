@@ -37,7 +37,8 @@ def summary(report: Report) -> dict[str, dict[str, Any]]:
         | {
             "backbone": entrant.backbone or None,
             "complete": not (entrant.stale or any(entrant.missing.values())),
-            "stale": entrant.stale,
+            "stale": bool(entrant.stale),
+            "earlier_version": entrant.earlier,
             "imported": entrant.imported,
             "synthetic": report.synthetic,
         }

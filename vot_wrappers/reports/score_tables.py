@@ -73,7 +73,7 @@ def breakdown_table(
 def warnings(report: Report) -> list[str]:
     """What stands between the reader and a complete, current table."""
     stale = [
-        f"{entrant.name} has results from other settings than its entry has now, so none are shown: evaluate it again."
+        f"{entrant.name} is stale: its results {entrant.stale}, so none are shown. Evaluate it again."
         for entrant in report.entrants
         if entrant.stale
     ]
@@ -84,7 +84,12 @@ def warnings(report: Report) -> list[str]:
         for protocol, sequences in entrant.missing.items()
         if sequences
     ]
-    return stale + incomplete
+    earlier = [
+        f"{entrant.name}'s runs were made by an earlier version of vot-trackers: its code and settings may differ now."
+        for entrant in report.entrants
+        if entrant.earlier and not entrant.stale
+    ]
+    return stale + earlier + incomplete
 
 
 def _title(report: Report, comparison: Comparison) -> str:
@@ -98,6 +103,7 @@ def _title(report: Report, comparison: Comparison) -> str:
 
 def _result_row(result: Result, synthetic: bool) -> Row:
     marks = {"synthetic": synthetic, "incomplete": not result.complete, "imported": result.entrant.imported}
+    marks["earlier version"] = result.entrant.earlier
     cells: dict[str, Cell] = {
         "tracker": result.entrant.name,
         "backbone": result.entrant.backbone,
@@ -111,7 +117,7 @@ def _result_row(result: Result, synthetic: bool) -> Row:
 
 
 def _unscored_row(entrant: Entrant) -> Row:
-    status = "stale: other settings" if entrant.stale else "incomplete: not run"
+    status = "stale" if entrant.stale else "incomplete: not run"
     return Row({"tracker": entrant.name, "backbone": entrant.backbone, "status": status}, ranked=False)
 
 

@@ -23,3 +23,12 @@ def run_names(folder: Path, subject: str | None = None) -> list[str]:
 
 def repetition_name(subject: str, number: int) -> str:
     return f"{subject}_{number:03d}"
+
+
+def earlier_name(reference: str) -> str:
+    """Where a tracker's runs of version 0.2.0 go. To the toolkit, NAME@earlier is a version of NAME."""
+    return f"{reference}{'-' if '@' in reference else '@'}earlier"
+
+
+def is_earlier(reference: str) -> bool:
+    return "@" in reference and reference.endswith("earlier")

@@ -12,6 +12,9 @@ from vot.tracker import Results
 from vot.workspace import LocalStorage
 
 from vot_wrappers.results.names import run_names
+from vot_wrappers.results.provenance import Stamp
+
+_STAGE = ".partial"
 
 
 def move_run(name: str, source: Path, target: Path) -> None:
@@ -28,13 +31,14 @@ def move_run(name: str, source: Path, target: Path) -> None:
 
 
 class StagedResults(Results):  # type: ignore[misc]
-    """Results that an experiment writes to a side folder, from which only whole runs move into place."""
+    """Results that an experiment writes to a side folder, from which only whole, stamped runs move into place."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, stamp: Stamp) -> None:
         super().__init__(LocalStorage(str(folder)))
         self._folder = folder
-        self._stage = folder / ".partial"
-        self._clear()
+        self._stage = folder / _STAGE
+        self.stamp = stamp
+        clear_stage(folder)
 
     def write(self, name: str) -> IO[Any]:
         file: IO[Any] = Results(LocalStorage(str(self._stage))).write(name)
@@ -46,8 +50,10 @@ class StagedResults(Results):  # type: ignore[misc]
 
     def publish(self) -> None:
         for name in run_names(self._stage):
+            self.stamp.write(self._stage, name)
             move_run(name, self._stage, self._folder)
-        self._clear()
+        clear_stage(self._folder)
 
-    def _clear(self) -> None:
-        shutil.rmtree(self._stage, ignore_errors=True)
+
+def clear_stage(folder: Path) -> None:
+    shutil.rmtree(folder / _STAGE, ignore_errors=True)

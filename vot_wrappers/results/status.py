@@ -1,92 +1,60 @@
-"""Whether a tracker's stored results are complete, and were made with the settings that it has now."""
+"""Whether a tracker's stored results are complete, and were made by what its entry is now."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-from vot.dataset import Sequence
-from vot.experiment import Experiment
 from vot.tracker import Tracker
 from vot.workspace import Workspace
 
 from vot_wrappers.entries import entry_of
-from vot_wrappers.results.fingerprint import PROPERTY, fingerprint, identity
-from vot_wrappers.results.names import run_names
-from vot_wrappers.results.stored import read_run
-
-# What stands in for a run's fingerprint where it has none.
-UNKNOWN, DAMAGED = "unknown", "damaged"
-
-
-@dataclass(frozen=True)
-class Part:
-    """One tracker's results in one experiment on one sequence: a folder, and the unit of parallel work."""
-
-    tracker: Tracker
-    experiment: Experiment
-    sequence: Sequence
-    root: Path  # the tracker's folder of results
-
-    @property
-    def relative(self) -> Path:
-        return Path(self.experiment.identifier, self.sequence.name)
-
-    @property
-    def folder(self) -> Path:
-        return self.root / self.relative
-
-    def origins(self) -> dict[str, str]:
-        """For each stored run, the fingerprint of the settings that made it, or UNKNOWN or DAMAGED."""
-        return {name: self._origin(name) for name in run_names(self.folder)}
-
-    def has_all_runs(self) -> bool:
-        """The toolkit's own verdict, which may raise on a damaged run."""
-        return bool(self.experiment.scan(self.tracker, self.sequence)[0])
-
-    def _origin(self, name: str) -> str:
-        results = self.experiment.results(self.tracker, self.sequence)
-        try:
-            read_run(results, name, self.sequence.groundtruth(), self.sequence.size)
-        except ValueError:
-            return DAMAGED
-        stamp = self.folder / f"{name}_{PROPERTY}.value"
-        words = stamp.read_text().split() if stamp.is_file() else []
-        return words[0] if words and words[0].isalnum() else UNKNOWN
+from vot_wrappers.results.names import is_earlier
+from vot_wrappers.results.parts import parts_of
+from vot_wrappers.results.provenance import DAMAGED, UNKNOWN, Maker, fingerprint_of
 
 
 @dataclass(frozen=True)
 class Status:
     missing: dict[str, list[str]]  # by experiment, the sequences with a run that is absent or damaged
-    stale: bool  # some run was made with other settings
-    unverified: bool  # some run does not say which settings made it
+    why_stale: str  # completes "its results ...". Empty unless they must not be shown
+    earlier: bool  # version 0.2.0 or an older one made them: show them only with a mark that says so
+    unverified: bool  # the runs cannot prove that the entry, as it is now, made them
 
     @property
     def complete(self) -> bool:
         return not any(self.missing.values())
 
+    @property
+    def stale(self) -> bool:
+        return bool(self.why_stale)
+
 
 def result_status(workspace: Workspace, tracker: Tracker) -> Status:
     missing: dict[str, list[str]] = {experiment.identifier: [] for experiment in workspace.stack}
-    seen: set[str] = set()
+    makers: set[Maker] = set()
+    changed, earlier = [], False
     for part in parts_of(workspace, tracker):
-        origins = set(part.origins().values())
-        if DAMAGED in origins or not part.has_all_runs():
+        stamps = part.stamps().values()
+        if any(stamp.conditions and stamp.conditions != part.conditions for stamp in stamps):
+            changed.append(part.sequence.name)
+        elif any(stamp.maker == DAMAGED for stamp in stamps) or not part.has_all_runs():
             missing[part.experiment.identifier].append(part.sequence.name)
-        seen |= origins
-    others = seen - {UNKNOWN, DAMAGED, fingerprint(identity_of(tracker))}
-    return Status(missing, stale=bool(others), unverified=UNKNOWN in seen)
+        makers |= {stamp.maker for stamp in stamps} - {DAMAGED}
+        earlier |= any(stamp.is_earlier for stamp in stamps)
+    why_stale = _why_stale(tracker, makers)
+    if changed and not why_stale:
+        why_stale = f"were made before the annotations, the pictures or an experiment of {changed[0]} changed"
+    earlier |= bool(makers) and is_earlier(tracker.reference)
+    return Status(missing, why_stale, earlier, unverified=earlier or UNKNOWN in makers)
 
 
-def parts_of(workspace: Workspace, tracker: Tracker) -> Iterator[Part]:
-    root = Path(tracker.storage.base if tracker.storage else workspace.directory, "results", tracker.reference)
-    for experiment in workspace.stack:
-        for sequence in experiment.transform(list(workspace.dataset)):
-            yield Part(tracker, experiment, sequence, root)
-
-
-def identity_of(tracker: Tracker) -> dict[str, Any]:
-    """Of a tracker with a wrapper of its own, only its entry is known."""
-    if entry := entry_of(tracker):
-        return identity(entry.name, entry.settings)
-    return {key: value for key, value in tracker.describe().items() if key not in ("label", "timeout")}
+def _why_stale(tracker: Tracker, makers: set[Maker]) -> str:
+    if proven := [maker for maker in makers if maker.precision]:
+        try:
+            if {maker.fingerprint for maker in proven} != {fingerprint_of(tracker)}:
+                return "were made with other settings, code or files than its entry has now"
+        except ValueError as error:
+            return f"cannot be checked ({error})"
+        # A report may be made on another machine than the runs, so any precision of the entry's device will do.
+        device = entry.device.partition(":")[0] if (entry := entry_of(tracker)) else ""
+        if any((device, maker.precision) in [("cpu", "float16"), ("cuda", "int8")] for maker in proven):
+            return "were made on another device than its entry has now"
+    return f"mix runs of several kinds ({', '.join(sorted(map(str, makers)))})" if len(makers) > 1 else ""

@@ -15,16 +15,24 @@ from vot_wrappers.scoring.overlap import Size
 from vot_wrappers.scoring.runs import Run
 
 
-def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | None) -> Run:
-    """The repetition `name`, such as bag_001. A damaged file is a ValueError that names it."""
+def read_trajectory(results: Results, name: str) -> Trajectory:
+    """The run `name`, such as bag_001. A damaged file is a ValueError that names it."""
     try:
         trajectory = Trajectory.read(results, name)
-        regions = trajectory.regions()
-        if any(region is None for region in regions):
+        if any(region is None for region in trajectory):
             raise ValueError("a line is not a region")
-        seconds = [trajectory.properties(frame).get("time") for frame in range(len(regions))]
-        return Run(regions, truth, size, seconds)
+        trajectory.properties(len(trajectory) - 1)  # fails if a file of values is cut short
     except (ValueError, IndexError, OSError, struct.error) as error:
+        raise ValueError(f"the result {name} is damaged: {error}") from error
+    return trajectory
+
+
+def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | None) -> Run:
+    trajectory = read_trajectory(results, name)
+    seconds = [trajectory.properties(frame).get("time") for frame in range(len(trajectory))]
+    try:
+        return Run(trajectory.regions(), truth, size, seconds)
+    except ValueError as error:
         raise ValueError(f"the result {name} is damaged: {error}") from error
 
 

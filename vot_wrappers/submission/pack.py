@@ -44,7 +44,9 @@ def _pack(workspace: Workspace, name: str, folder: Path) -> Submission:
     experiments = official_experiments(workspace, challenge)
     status = result_status(workspace, tracker)
     if status.stale:
-        raise CommandError("its results were made with other settings than its entry has now: evaluate it again")
+        raise CommandError(f"its results {status.why_stale}: evaluate it again")
+    if status.earlier:
+        raise CommandError("its results were made by an earlier version, so not by this source: evaluate it again")
     require_complete(status, experiments, "its results are")
 
     timestamp = f"{datetime.now():%Y-%m-%dT%H-%M-%S.%f}"

@@ -11,7 +11,8 @@ from vot.experiment import Experiment
 from vot.tracker import Tracker
 from vot.workspace import Workspace
 
-from vot_wrappers.results.status import parts_of, result_status
+from vot_wrappers.results.parts import parts_of
+from vot_wrappers.results.status import result_status
 from vot_wrappers.submission.eligibility import require_complete
 
 

@@ -99,9 +99,10 @@ def _configure(directory: Path, stack_name: str) -> None:
 def _registered(directory: Path) -> list[str]:
     """The names in the workspace's trackers.ini files."""
     paths = [directory / path for path in [*_registries(directory), "."]]
-    parser = configparser.ConfigParser()
+    parser = entries.IniParser()
     try:
-        parser.read((path / "trackers.ini" if path.is_dir() else path for path in paths), encoding="utf-8")
+        for path in paths:
+            parser.read(path / "trackers.ini" if path.is_dir() else path)
     except configparser.Error as error:
         raise ValueError(" ".join(str(error).split())) from error
     return parser.sections()

@@ -11,10 +11,6 @@ LARGEST_WEIGHT = 63
 LARGEST_INPUT = 255
 
 
-def is_supported(device: torch.device) -> bool:
-    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-
-
 def convert(layers: nn.Module) -> None:
     for parent in list(layers.modules()):
         for name, child in parent.named_children():

@@ -11,6 +11,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from trackers.devices import precision
 from trackers.features.networks import int8
 from trackers.interface import SetupError
 from trackers.settings import NetworkSettings
@@ -79,9 +80,9 @@ def _read(path: Path) -> State:
 
 
 def _prepared(network: Network, device: torch.device, low_precision: bool) -> Network:
-    dtype = torch.float16 if low_precision and device.type == "cuda" else torch.float32
+    dtype = torch.float16 if precision(device, low_precision) == "float16" else torch.float32
     network.requires_grad_(False).eval().to(device=device, dtype=dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if low_precision and int8.is_supported(device):
+    if precision(device, low_precision) == "int8":
         int8.convert(network.body)
     if device.type == "cuda":
         torch.cuda.current_stream(device).synchronize()  # other trackers will use it from their own streams
