@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import os
 import subprocess
@@ -8,8 +9,11 @@ from argparse import Namespace
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 import yaml
+from got10k.experiments import ExperimentGOT10k
+from got10k.trackers import Tracker
 from vot.utilities.cli import do_pack
 
 from vot_wrappers.datasets.challenges import VOT_LENGTHS
@@ -162,3 +166,95 @@ def test_results_of_other_settings_are_refused(desk, capsys):
     registry = desk.directory / "trackers.ini"
     registry.write_text(registry.read_text().replace("rate=1", "rate=2"))
     assert "other settings" in refusal(desk, capsys, "Toy")
+
+
+def test_new_source_is_not_packed_with_old_runs(desk, capsys):
+    add_toy(prepare(desk))
+    (desk.directory / "toy_parts.py").write_text("def keep(box): return box[::-1]\n")
+    assert "other settings, code or files" in refusal(desk, capsys, "Toy")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "cause"), [("", "do not say what made them"), ("0123456789ab", "an earlier version")]
+)
+def test_runs_that_cannot_prove_their_source_are_refused(desk, capsys, stamp, cause):
+    evaluate(prepare(desk))
+    for file in desk.directory.glob("results/JSSC/*/*/*_settings.value"):
+        file.write_text(f"{stamp}\n" * 8)
+    assert cause in refusal(desk, capsys)
+
+
+def test_a_tracker_with_a_wrapper_of_its_own_gets_no_source_archive(desk):
+    with (prepare(desk).directory / "trackers.ini").open("a") as registry:
+        registry.write("[Own]\nprotocol = trax\ncommand = own-tracker\n")
+    evaluate(desk, "Own")
+    (results,) = packed(desk, "Own")
+    assert "baseline/bag/bag_001.bin" in results
+
+
+def test_a_later_year_needs_all_of_its_experiments(desk, capsys):
+    evaluate(prepare(desk, "neither", "--stack", "vot2018"))
+    assert "incomplete: in the realtime experiment" in refusal(desk, capsys)
+    desk.store("JSSC", {name: desk.tracked(length) for name, length in VOT_LENGTHS.items()}, "realtime")
+    results, source = packed(desk)
+    assert yaml.safe_load(results["manifest.yml"])["stack"] == "vot2018/shortterm"
+    assert {Path(name).parts[0] for name in results} == {"baseline", "realtime", "unsupervised", "manifest.yml"}
+    assert b"--dataset vot2018" in source["README.md"]
+
+
+BOXES = [(10, 10, 20, 20), (11.5, 10, 20, 21), (13, 9.25, 19, 22)]
+
+
+def write_video(desk, frames, annotations, rows=1):
+    frames.mkdir(parents=True)
+    for number in range(1, len(BOXES) + 1):
+        os.link(desk.frame, frames / f"{number:08d}.jpg")
+    desk.write_rows(annotations, BOXES[:rows])
+
+
+def numbers(content):
+    return np.loadtxt(io.BytesIO(content), delimiter=",")
+
+
+def test_got10ks_archive_is_the_one_that_its_own_toolkit_writes(desk, monkeypatch):
+    class Replay(Tracker):
+        def init(self, image, box):
+            self.boxes = iter(BOXES[1:])
+
+        def update(self, image):
+            return next(self.boxes)
+
+    names = ["GOT-10k_Test_000001", "GOT-10k_Test_000002"]
+    for name in names:
+        write_video(desk, desk.videos / "test" / name, desk.videos / "test" / name / "groundtruth.txt")
+    (desk.videos / "test/list.txt").write_text("\n".join(names))
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    experiment = ExperimentGOT10k(str(desk.videos), "test", str(desk.root / "theirs"))
+    experiment.run(Replay("Replay"))
+    experiment.report(["Replay"])
+    theirs = {name: text for name, text in contents(desk.root / "theirs/GOT-10k/Replay.zip").items() if text}
+
+    desk.prepare().store("JSSC", dict.fromkeys(names, (1, *BOXES[1:])), "unsupervised", repetitions=(1, 2, 3))
+    ours, _ = packed(desk)
+
+    assert ours.keys() == theirs.keys()
+    for name, content in theirs.items():
+        assert numbers(ours[name]).shape == numbers(content).shape
+        assert np.all(numbers(ours[name]) == (0.02 if name.endswith("_time.txt") else numbers(content)))
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_trackingnet_takes_a_file_for_each_sequence_of_its_test_split(desk, capsys, rows):
+    write_video(desk, desk.videos / "frames/0-6LB4FqxoE_0", desk.videos / "anno/0-6LB4FqxoE_0.txt", rows)
+    desk.prepare().store("JSSC", {"0-6LB4FqxoE_0": (1, *BOXES[1:])}, "unsupervised")
+    if rows > 1:
+        assert "takes only its test split" in refusal(desk, capsys)
+        return
+    results, _ = packed(desk)
+    assert {name: list(map(tuple, numbers(text))) for name, text in results.items()} == {"0-6LB4FqxoE_0.txt": BOXES}
+    assert "which has 511" in capsys.readouterr().out
+
+
+def test_a_benchmark_without_a_server_is_refused(desk, capsys):
+    prepare(desk, "neither", "--stack", "lasot")
+    assert "LaSOT takes no submissions" in refusal(desk, capsys)

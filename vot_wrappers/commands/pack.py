@@ -1,7 +1,9 @@
-"""Make a challenge submission, and beside it the source and settings that reproduce it."""
+"""Make a submission for a benchmark's server, and beside it the source and settings that reproduce it."""
 
 import argparse
 from pathlib import Path
+
+TEST_SPLITS = {"got10k": 180, "trackingnet": 511}  # their numbers of sequences
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +15,15 @@ def run(args: argparse.Namespace) -> None:
     from vot_wrappers.submission.pack import pack
     from vot_wrappers.workspaces.loading import open_workspace
 
-    submission = pack(open_workspace(args.workspace), args.name, args.workspace / "submissions")
-    print(f"Results for {submission.stack}, read back and complete: {submission.results}")
-    print(f"Source, settings, environment and checksums: {submission.source}")
-    if not submission.verified:
-        print("Some runs do not record their settings, so the packed settings could not be checked against them.")
+    workspace = open_workspace(args.workspace)
+    submission = pack(workspace, args.name, args.workspace / "submissions")
+    benchmark, count = submission.benchmark, len(workspace.dataset)
+    print(f"Results for {benchmark.title}, complete on the workspace's {count} sequences: {submission.results}")
+    if count != TEST_SPLITS.get(benchmark.name, count):
+        print(f"Its server scores only the whole test split, which has {TEST_SPLITS[benchmark.name]}.")
+    if submission.source:
+        print(f"Source, settings, environment and checksums: {submission.source}")
+    else:
+        print(f"{args.name} has a wrapper of its own, so its source is not packed.")
+    if benchmark.submission == "vots":
+        print("An open VOTS challenge asks for an archive of the newest toolkit: docs/submitting.md has the commands.")

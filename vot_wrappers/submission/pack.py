@@ -1,4 +1,4 @@
-"""Makes a submission's two archives, or none."""
+"""Makes a submission's archives: all of them, or none."""
 
 import zipfile
 from collections.abc import Mapping
@@ -8,23 +8,27 @@ from pathlib import Path
 
 from vot.workspace import Workspace
 
-from vot_wrappers.datasets.catalogue import CATALOGUE
+from vot_wrappers.datasets.catalogue import Benchmark
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.status import result_status
 from vot_wrappers.scratch import scratch_folder
-from vot_wrappers.submission.eligibility import challenge_entered, official_experiments, require_complete
+from vot_wrappers.submission.eligibility import (
+    benchmark_entered,
+    official_experiments,
+    require_complete,
+    require_current,
+)
 from vot_wrappers.submission.privacy import expanded_variables, require_no_leak
-from vot_wrappers.submission.results_archive import read_back, results_files
+from vot_wrappers.submission.results_archive import plain_files, read_back, toolkit_files
 from vot_wrappers.submission.source_archive import source_files
 
 
 @dataclass(frozen=True)
 class Submission:
-    stack: str
+    benchmark: Benchmark
     results: Path
-    source: Path
-    verified: bool  # every run records that it was made with the packed settings
+    source: Path | None  # a tracker with a wrapper of its own has none
 
 
 def pack(workspace: Workspace, name: str, folder: Path) -> Submission:
@@ -38,36 +42,31 @@ def _pack(workspace: Workspace, name: str, folder: Path) -> Submission:
     if name not in workspace.registry:
         raise CommandError(f"it is not in trackers.ini, which has {', '.join(workspace.registry.identifiers())}")
     tracker = workspace.registry[name]
-    if (entry := entry_of(tracker)) is None:
-        raise CommandError("it has a wrapper of its own, whose source and settings are unknown here: use `vot pack`")
-    challenge = challenge_entered(workspace)
-    experiments = official_experiments(workspace, challenge)
+    benchmark = benchmark_entered(workspace)
+    experiments = official_experiments(workspace, benchmark)
     status = result_status(workspace, tracker)
-    if status.stale:
-        raise CommandError(f"its results {status.why_stale}: evaluate it again")
-    if status.earlier:
-        raise CommandError("its results were made by an earlier version, so not by this source: evaluate it again")
+    require_current(status)
     require_complete(status, experiments, "its results are")
 
     timestamp = f"{datetime.now():%Y-%m-%dT%H-%M-%S.%f}"
-    stem = f"{tracker.identifier}_{timestamp}"
-    submission = Submission(
-        CATALOGUE[challenge].stack, folder / f"{stem}.zip", folder / f"{stem}_source.zip", not status.unverified
-    )
+    results, source = (folder / f"{tracker.identifier}_{timestamp}{ending}.zip" for ending in ("", "_source"))
     variables = expanded_variables(tracker)
-    archives = {
-        submission.source: source_files(tracker, entry, challenge, variables, submission.verified),
-        submission.results: results_files(workspace, tracker, experiments, submission.stack, timestamp),
-    }
+    if benchmark.toolkit_stack:
+        archives = {results: toolkit_files(workspace, tracker, experiments, benchmark.stack, timestamp)}
+    else:
+        archives = {results: plain_files(workspace, tracker, experiments[0], benchmark)}
+    if entry := entry_of(tracker):
+        archives[source] = source_files(tracker, entry, benchmark, variables)
     with scratch_folder(workspace.directory) as scratch:
         for path, files in archives.items():
             require_no_leak(files, Path(workspace.directory), variables)
             _write_zip(Path(scratch, path.name), files)
-        read_back(Path(scratch, submission.results.name), workspace, experiments)
+        if benchmark.toolkit_stack:
+            read_back(Path(scratch, results.name), workspace, experiments)
         folder.mkdir(exist_ok=True)
         for path in archives:
             Path(scratch, path.name).rename(path)
-    return submission
+    return Submission(benchmark, results, source if entry else None)
 
 
 def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:

@@ -6,15 +6,15 @@ import json
 import os
 import platform
 from collections.abc import Mapping
-from modulefinder import ModuleFinder
 from pathlib import Path
 
 from vot.tracker import Tracker
 
 import trackers
 import vot_wrappers
-from vot_wrappers.entries import Entry, section
-from vot_wrappers.errors import CommandError
+from vot_wrappers.datasets.catalogue import Benchmark
+from vot_wrappers.entries import Entry, search_folders, section
+from vot_wrappers.results.sources import modules_of
 from vot_wrappers.submission.privacy import FILES_VARIABLE, public_setting
 
 _PROJECT = "vot-trackers"
@@ -26,7 +26,7 @@ _README = """\
 The source and settings of the results archive of the same date. With Python {python}, in this folder:
 
     pip install -r requirements.txt
-    python -m vot_wrappers.cli workspace --dataset {challenge}
+    python -m vot_wrappers.cli workspace {sequences}
     python -m vot_wrappers.cli evaluate {name}
     python -m vot_wrappers.cli report
 
@@ -38,17 +38,16 @@ each run, so its scores repeat within their noise.
 
 
 def source_files(
-    tracker: Tracker, entry: Entry, challenge: str, variables: Mapping[str, str], verified: bool
+    tracker: Tracker, entry: Entry, benchmark: Benchmark, variables: Mapping[str, str]
 ) -> dict[str, bytes]:
     description = trackers.describe(entry.name, **entry.settings)
     settings = {key: public_setting(value, variables) for key, value in description.settings.items()}
     record = {
         "name": tracker.identifier,
         "tracker": entry.name,
-        "challenge": challenge,
+        "challenge": benchmark.name,
         "backbone": description.backbone,
         "settings": settings,
-        "runs_record_these_settings": verified,
         "sha256": _checksums(entry),
         "other_variables_of_the_entry": [name for name in tracker.describe()["env"] if not name.startswith("TRACKER")],
         "environment": {"python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"},
@@ -56,14 +55,18 @@ def source_files(
     changed = {key: settings[key] for key in entry.settings}
     texts = {
         "README.md": _README.format(
-            name=tracker.identifier, challenge=challenge, python=platform.python_version(), variable=FILES_VARIABLE
+            name=tracker.identifier,
+            challenge=benchmark.title,
+            sequences=f"--dataset {benchmark.name}" if benchmark.toolkit_stack else "--from TEST_SPLIT",
+            python=platform.python_version(),
+            variable=FILES_VARIABLE,
         ),
         "settings.json": f"{json.dumps(record, indent=2)}\n",
         "requirements.txt": _requirements(),
         "trackers.ini": section(tracker.identifier, entry.name, changed, tracker.describe().get("timeout", 30)),
-        "workspace/config.yaml": f"stack: {challenge}/rgb\nregistry:\n- ../trackers.ini\n",
+        "workspace/config.yaml": f"stack: {benchmark.stack}\nregistry:\n- ../trackers.ini\n",
     }
-    own = {} if entry.name in trackers.NAMES else _external_source(tracker, entry.name.partition(":")[0])
+    own = {} if entry.name in trackers.NAMES else _external_source(tracker, entry)
     return _project_source() | own | {name: text.encode() for name, text in texts.items()}
 
 
@@ -97,18 +100,14 @@ def _project_source() -> dict[str, bytes]:
     return source | {file.name: file.read_binary() for file in licences}
 
 
-def _external_source(tracker: Tracker, module: str) -> dict[str, bytes]:
-    """The module, and all that it imports from the entry's `paths`. None of it is run."""
-    folders = [Path(tracker.source).parent / path for path in tracker.describe().get("paths", ".").split(os.pathsep)]
-    finder = ModuleFinder([str(folder) for folder in folders], excludes=["trackers", "vot_wrappers"])
-    try:
-        finder.import_hook(module)
-    except (ImportError, SyntaxError) as error:
-        raise CommandError(f"cannot read the source of {module} in the entry's `paths`: {error}") from error
-    files = [Path(file) for found in finder.modules.values() if (file := vars(found)["__file__"])]
-    return {
-        file.relative_to(folder).as_posix(): file.read_bytes()
-        for file in files
-        for folder in folders
-        if file.is_relative_to(folder)
-    }
+def _external_source(tracker: Tracker, entry: Entry) -> dict[str, bytes]:
+    """The modules that the runs' stamps cover, less those that requirements.txt installs."""
+    folders = search_folders(tracker)
+    modules = modules_of([entry.name.partition(":")[0]], folders, map(str, entry.settings.values()))
+    source = {}
+    for name, module in modules.items():
+        if not module.is_ours and "site-packages" not in module.file.parts:
+            top = module.file.parents[name.count(".") + (module.file.stem == "__init__")]
+            root = next((folder for folder in folders if module.file.is_relative_to(folder)), top)
+            source[module.file.relative_to(root).as_posix()] = module.source.content
+    return source
