@@ -36,10 +36,10 @@ class ExternalTracker:
         cue = Cue.checked(bounds, None, mask, point) if box is None else Cue(Box(*box))
         if cue.mask is not None and "mask" in inspect.signature(self._tracker.init).parameters:
             needs_box = not _accepts(self._tracker.init, frame, mask=cue.mask)
-            self._tracker.init(frame, *([cue.box] if needs_box else []), mask=cue.mask)
+            shown = self._tracker.init(frame, *([cue.box] if needs_box else []), mask=cue.mask)
         else:
-            self._tracker.init(frame, cue.required_box())
-        return Estimate(cue.required_box())
+            shown = self._tracker.init(frame, cue.required_box())
+        return shown if isinstance(shown, Estimate) else Estimate(cue.required_box())
 
     correct = init
 

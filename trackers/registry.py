@@ -35,6 +35,7 @@ _ENTRIES: dict[str, tuple[str, Settings]] = {
     "TCNN_DINO": (_TCNN, TCNN_DINO),
 }
 NAMES = tuple(_ENTRIES)
+DEFAULT_TRACKER = "WSJSSC_Plus"
 
 
 @dataclass(frozen=True)

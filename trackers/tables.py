@@ -35,7 +35,8 @@ def read_lines(path: Path) -> list[str]:
 
 def split_cells(line: str) -> list[str]:
     """The line's cells, without empty ones at the end. Beside semicolons, a comma is left as a decimal mark."""
-    separator = next((mark for mark in ";,\t" if mark in line), " ")
+    unquoted = re.sub(r'"[^"]*"', "", line)
+    separator = next((mark for mark in ";,\t" if mark in unquoted), " ")
     cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     while cells and not cells[-1]:
         cells.pop()

@@ -1,13 +1,16 @@
 import csv
+import importlib
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
 
+import trackers
 from vot_wrappers.cli import main
 
 HERE = Path(__file__).parent
@@ -27,13 +30,28 @@ def scene():
 
 @pytest.fixture
 def film(tmp_path):
-    def film(name="clip.avi", frames=None, rate=25):
+    def film(name="clip.avi", frames=None, rate=25, *, stamps=None, sound=None, codec=None, options=None, **context):
+        """`stamps` count frames, and `sound` is samples at 8 kHz."""
         frames = frames or [draw(number) for number in range(30)]
-        codec = cv2.VideoWriter.fourcc(*("MJPG" if name.endswith(".avi") else "mp4v"))
-        writer = cv2.VideoWriter(str(tmp_path / name), cv2.CAP_FFMPEG, codec, rate, frames[0].shape[1::-1])
-        for frame in frames:
-            writer.write(frame)
-        writer.release()
+        codec = codec or {".avi": "mjpeg", ".webm": "libvpx", ".mpg": "mpeg2video"}.get(Path(name).suffix, "libx264")
+        with av.open(str(tmp_path / name), "w", options=options) as file:
+            stream = file.add_stream(codec, rate, {"g": "5", "sc_threshold": "0", "crf": "10", "qmax": "10"})
+            stream.height, stream.width = frames[0].shape[:2]
+            stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+            if matrix := context.pop("matrix", None):
+                stream.set_display_matrix(matrix)
+            for key, value in context.items():
+                setattr(stream.codec_context, key, value)
+            if sound is not None:
+                audio = file.add_stream("aac", 8000, layout="mono")
+                samples = av.AudioFrame.from_ndarray(sound.astype(np.float32)[None], "fltp", "mono")
+                samples.rate, samples.pts = 8000, 0
+                file.mux([*audio.encode(samples), *audio.encode()])
+            for stamp, image in zip(stamps or range(len(frames)), frames, strict=True):
+                frame = av.VideoFrame.from_ndarray(image, "bgr24" if image.ndim == 3 else "gray16le")
+                frame.pts = stamp
+                file.mux(stream.encode(frame))
+            file.mux(stream.encode())
         return tmp_path / name
 
     return film
@@ -56,7 +74,8 @@ def table(tmp_path):
 def rows(table):
     def rows():
         with table.open() as file:
-            return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+            rows = list(csv.DictReader(file))
+        return [{name: cell if name == "target" else float(cell) for name, cell in row.items()} for row in rows]
 
     return rows
 
@@ -64,7 +83,7 @@ def rows(table):
 @pytest.fixture
 def frames_of():
     def frames_of(path):
-        capture = cv2.VideoCapture(str(path))
+        capture = cv2.VideoCapture(str(path))  # another reader than the one under test
         return [capture.retrieve()[1] for _ in iter(capture.grab, False)]
 
     return frames_of
@@ -81,6 +100,17 @@ def command(table, monkeypatch):
 def track(command):
     """Run `vot-trackers track` in this process, and give its exit status."""
     return lambda *arguments: main([*command, *map(str, arguments)])
+
+
+@pytest.fixture
+def toys(command):
+    return importlib.import_module("bright_spot")
+
+
+@pytest.fixture
+def with_masks(toys, monkeypatch):
+    """The command's tracker takes points and gives masks."""
+    monkeypatch.setattr(trackers, "create", lambda name, **options: toys.BrightPatch())
 
 
 @pytest.fixture

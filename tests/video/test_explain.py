@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -7,15 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trackers import Box, Estimate
+from trackers import Box, Estimate, TrackedFrame
 from trackers.explanations import Heatmap, TopDownExplanation, TreeExplanation, TreeNode
+from trackers.registry import DEFAULT_TRACKER
 from trackers.video.drawing import BLUE, GREEN, ORANGE, cut_out
 from trackers.video.explain.layout import HEIGHT, WIDTH
 from trackers.video.explain.maps import MapView
 from trackers.video.explain.tree import assign_lanes
 from trackers.video.painter import Painter
-from trackers.video.sources import NumberedFrame
-from vot_wrappers.commands.track import DEFAULT_TRACKER
 
 BOX = Box(40, 30, 20, 20)
 YELLOW, PINK = (1, 250, 250), (200, 100, 250)
@@ -23,10 +21,10 @@ YELLOW, PINK = (1, 250, 250), (200, 100, 250)
 
 def paint(*steps):
     """The last picture of a run in which each step is a frame's colour and the tracker's explanation."""
-    explanations = iter(explanation for _, explanation in steps)
-    painter = Painter("Tracker", [SimpleNamespace(explain=lambda: next(explanations))])
-    for number, (colour, _) in enumerate(steps):
-        picture = painter.paint(NumberedFrame(number, np.full((120, 160, 3), colour, np.uint8)), [Estimate(BOX)])
+    painter = Painter("Tracker")
+    for number, (colour, explanation) in enumerate(steps):
+        image = np.full((120, 160, 3), colour, np.uint8)
+        picture = painter.paint(TrackedFrame(number, 0.0, image, {"0": Estimate(BOX)}, {"0": explanation}), {"0": 1})
     return picture[:, :-WIDTH], picture[:, -WIDTH:]
 
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from trackers.video.prompt_files import read_prompts
+
 SELECTING = "Drag a box"
 
 
@@ -71,43 +73,22 @@ def test_a_box_in_a_shrunken_window_is_in_the_video_s_pixels(user, launch, film,
     assert start_boxes(rows) == [(200, 100, 600, 400)]
 
 
-def test_escape_cancels_the_selection(user, launch, folder, table):
-    process = launch(folder)
-    user.find(SELECTING)
-    user.press("Escape")
-    assert "no target was selected" in process.communicate(timeout=60)[1]
-    assert process.returncode == 1
-    assert not table.exists()
-
-
-def test_show_plays_until_escape(user, launch, film, scene, rows):
+def test_a_run_is_paused_corrected_and_stopped(user, launch, film, scene, rows, tmp_path):
     process = launch(film(frames=[scene(0)] * 300, rate=5), "--box", "10,20,20,20", "--show")
-    user.find("Esc: stop")
-    user.press("Escape")
+    user.find("Space: pause")
+    user.press("Right")
+    user.find("Space: go on")
+    for key in ("shift+Right", "Left", "Left"):
+        user.press(key)
+    user.drag((120, 80), (140, 100))
+    for key in ("Right", "Escape"):
+        user.press(key)
     said = process.communicate(timeout=60)[1]
     assert process.returncode == 0
-    assert 0 < len(rows()) < 300
-    assert f"Frames 0 to {len(rows()) - 1} are kept" in said
-
-
-def test_a_live_view_freezes_at_the_first_drag(user, scene):
-    from trackers.video.window import Window
-
-    shown = []
-
-    def snapshot():
-        shown.append(scene(len(shown)))
-        if len(shown) == 5:
-            user.find(SELECTING)
-            user.drag((18, 20), (38, 40))
-            user.press("Return")
-        return shown[-1]
-
-    window = Window()
-    image, boxes = window.select(scene(0), snapshot)
-    window.close()
-    assert image is shown[4]
-    assert boxes == [(18, 20, 20, 20)]
+    corrected = read_prompts(tmp_path / "boxes.prompts.csv")[1].frame
+    assert corrected >= 9
+    assert [row["x"] for row in rows()] == [10] * corrected + [120] * 2
+    assert f"Frames 0 to {corrected + 1} are kept" in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from trackers import Box, Estimate, Point
-from trackers.interface import Frame
+from trackers.interface import Frame, Mask
 
 Colour = tuple[int, int, int]  # blue, green, red
 
@@ -22,22 +22,30 @@ GREEN: Colour = (70, 170, 20)
 ORANGE: Colour = (0, 140, 245)
 TARGET_COLOURS: tuple[Colour, ...] = (RED, (190, 60, 170), (170, 160, 0), (20, 90, 150), (150, 90, 240), (0, 150, 140))
 
+MASK_OPACITY = 0.45
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 FAR = 1e5  # coordinates are clamped to this, so that they fit OpenCV's integers
 
 
-def target_colour(target: int) -> Colour:
-    return TARGET_COLOURS[target % len(TARGET_COLOURS)]
+def target_colour(identity: int) -> Colour:
+    return TARGET_COLOURS[(identity - 1) % len(TARGET_COLOURS)]
 
 
-def draw_estimate(image: Frame, estimate: Estimate, target: int, zoom: float = 1.0) -> None:
+def draw_mask(image: Frame, mask: Mask, colour: Colour) -> None:
+    left, top, width, height = cv2.boundingRect(np.ascontiguousarray(mask, bool).view(np.uint8))
+    if width:
+        part = np.s_[top : top + height, left : left + width]
+        tinted = cv2.addWeighted(image[part], 1 - MASK_OPACITY, np.full_like(image[part], colour), MASK_OPACITY, 0)
+        cv2.copyTo(tinted, mask[part].astype(np.uint8), image[part])
+
+
+def draw_estimate(image: Frame, estimate: Estimate, name: str, colour: Colour, zoom: float = 1.0) -> None:
     """The box with its label, thin while the target is lost. `image` is the frame enlarged by `zoom`."""
     corners = [(x * zoom, y * zoom) for x, y in estimate.corners or corners_of(estimate.box)]
-    colour = target_colour(target)
     size = max(1.0, min(image.shape[:2]) / 600)
     draw_outline(image, corners, colour, 1 if estimate.lost else round(2 * size))
 
-    label = f"#{target} lost" if estimate.lost else f"#{target} {estimate.confidence:.0%}"
+    label = "#" * name.isdecimal() + (f"{name} lost" if estimate.lost else f"{name} {estimate.confidence:.0%}")
     width, height = text_width(label, 0.45 * size) + 8 * size, 18 * size
     left, top = min(corners, key=lambda corner: (round(corner[1]), corner[0]))
     left = max(0, min(left, image.shape[1] - width))

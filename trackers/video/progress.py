@@ -1,30 +1,33 @@
-"""The progress bar, and the line that says what was kept."""
+"""The progress bar."""
 
-import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable
+from typing import TypeVar
 
 from tqdm import tqdm
 
+Item = TypeVar("Item")
 
-class Progress:
-    def __init__(self, start: int, total: int | None, destinations: Sequence[str]) -> None:
-        self._start = start
-        self._destinations = destinations
-        self._began = time.perf_counter()
-        counter = "{l_bar}{bar}| {n}/{total} frames [{elapsed}<{remaining}" if total else "{n} frames [{elapsed}"
-        self._bar = tqdm(total=total, bar_format=counter + "{postfix}]", dynamic_ncols=True)
-        self._count = 0
 
-    def advance(self) -> None:
-        self._count += 1
-        if self._bar.total and self._count > self._bar.total:  # a video's header only estimates its length
-            self._bar.total = self._count
-        self._bar.set_postfix_str(f"{self._count / (time.perf_counter() - self._began):.1f} fps", refresh=False)
-        self._bar.update()
-
-    def close(self) -> None:
-        self._bar.close()
-        if self._count:
-            last = self._start + self._count - 1
-            print(f"Frames {self._start} to {last} are kept in {' and '.join(self._destinations)}", file=sys.stderr)
+def with_progress(
+    frames: Iterable[Item], total: int | None, shown: bool, title: str = ""
+) -> Generator[Item, None, None]:
+    """The bar comes up once the first frame has been dealt with, so a run that is refused prints its cause alone."""
+    counter = "{l_bar}{bar}| {n}/{total} frames [{elapsed}<{remaining}" if total else "{n} frames [{elapsed}"
+    bar, began = None, 0.0
+    try:
+        for count, frame in enumerate(frames):
+            yield frame
+            if bar is None:
+                bar = tqdm(
+                    desc=title, total=total, bar_format=counter + "{postfix}]", dynamic_ncols=True, disable=not shown
+                )
+                began = time.perf_counter()
+            else:
+                bar.set_postfix_str(f"{count / (time.perf_counter() - began):.1f} fps", refresh=False)
+            if bar.total and count >= bar.total:  # a video's header only estimates its length
+                bar.total = count + 1
+            bar.update()
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,120 +1,141 @@
-"""Frames, one at a time, from a video file, a folder of images or a camera."""
+"""Frames from a video file, a folder of images, a TIFF stack or a camera."""
 
 import itertools
+import math
 import re
-import sys
-from collections.abc import Iterator
+import time
 from pathlib import Path
-from typing import NamedTuple, Protocol, cast
+from typing import Any, cast
 
 import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from trackers.interface import Frame
-from trackers.video.containers import is_truncated
-from trackers.video.images import IMAGE_SUFFIXES, list_frames, read_image
+from trackers.video.decoding import VideoFile
+from trackers.video.frames import USUAL_RATE, Frames, NumberedFrame, Source, believable
+from trackers.video.images import (
+    BGR_AS_DEEP_AS_STORED,
+    IMAGE_SUFFIXES,
+    depth_samples,
+    list_frames,
+    read_image,
+    to_8_bits,
+)
 
-USUAL_RATE = 30.0  # frames a second, where a source names none that is believable
-HIGHEST_RATE = 600.0  # above it, the figure is the container's clock
-RETRIES = 300  # reads past a failure; enough to reach the next key frame
-
-
-class NumberedFrame(NamedTuple):
-    number: int  # the source's first frame is 0
-    image: Frame
-
-
-class Source(Protocol):
-    rate: float
-    length: int | None  # a video's is only its header's estimate
-
-    def frames(self, start: int) -> Iterator[NumberedFrame]:
-        """The frames from number `start` on. Raises ValueError or OSError where the source breaks off."""
+TIFF_SUFFIXES = (".tif", ".tiff")
+TIFF_BATCH_BYTES = 1 << 27  # OpenCV walks the file from its first page at each call, so pages are read many at a time
 
 
-def open_source(name: str) -> Source:
+def open_source(name: str | Path | int, fps: float | None = None) -> Source:
+    """`fps` is the rate of images, which have no time stamps."""
+    if fps is not None and not 0 < fps < math.inf:
+        raise ValueError(f"fps must be a number above 0, not {fps}")
+    if isinstance(name, int):
+        return Camera(name)
     path = Path(name)
     if path.is_dir():
-        return ImageFolder(path)
+        return ImageFolder(path, fps or USUAL_RATE)
+    if path.is_file() and path.suffix.lower() in TIFF_SUFFIXES:
+        return TiffStack(path, fps or USUAL_RATE)
+    if fps and path.is_file():
+        raise ValueError(f"fps is the rate of images, but {name} has time stamps of its own")
     if path.is_file():
         return VideoFile(path)
-    if camera := re.fullmatch(r"(?:/dev/video)?(\d{1,2})", name):
+    if camera := re.fullmatch(r"(?:/dev/video)?(\d{1,2})", str(name)):
         return Camera(int(camera[1]))
     raise ValueError(f"{name} is not a video file, a folder of images or a camera's number")
 
 
-class ImageFolder:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+class ImageFolder(Source):
+    def __init__(self, folder: Path, rate: float) -> None:
         inner = (path for path in sorted(folder.iterdir()) if path.name.lower() in ("color", "img"))
         # A VOT or OTB sequence keeps its frames one level down.
-        self.paths = list_frames(folder) or list_frames(next(inner, folder))
-        if not self.paths:
+        self.files = list_frames(folder) or list_frames(next(inner, folder))
+        if not self.files:
             raise ValueError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
-        self.rate = USUAL_RATE
-        self.length: int | None = len(self.paths)
+        if _is_stack(self.files[0]):
+            raise ValueError(f"{self.files[0]} has several pages, so it is a video: name it instead of its folder")
+        self.name, self.rate, self.length = str(folder), rate, len(self.files)
 
-    def frames(self, start: int) -> Iterator[NumberedFrame]:
-        for number, path in enumerate(self.paths[start:], start):
-            yield NumberedFrame(number, read_image(path))
+    def frames(self, start: int) -> Frames:
+        return (self._read(number) for number in range(start, len(self.files)))
 
+    def backwards(self, last: int, first: int) -> Frames:
+        return (self._read(number) for number in range(last, first - 1, -1))
 
-class VideoFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # FFmpeg would take the start of a relative name such as 12:30.mp4 for a protocol.
-        self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
-        if not self._capture.isOpened():
-            cause = "it is truncated, and its index is lost" if is_truncated(path) else "it is not a readable video"
-            raise ValueError(f"cannot open {path}: {cause}")
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # the default differs between OpenCV's releases
-        self.rate = _rate_of(self._capture)
-        announced = int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))
-        self.length = announced if announced > 0 else None
+    def file_of(self, number: int) -> Path:
+        return self.files[number]
 
-    def frames(self, start: int) -> Iterator[NumberedFrame]:
-        number = 0
-        while self._capture.grab():
-            if number >= start:  # seeking would be quicker, but lands on the wrong frame in many files
-                yield NumberedFrame(number, cast(Frame, self._capture.retrieve()[1]))
-            number += 1
-        self._check_end(number)
-
-    def _check_end(self, count: int) -> None:
-        if count != self.length and is_truncated(self.path):
-            raise ValueError(f"{self.path} is truncated: it breaks off after {count} frames")
-        if any(self._capture.grab() for _ in range(RETRIES)):
-            raise ValueError(f"{self.path} is damaged at frame {count}")
-        if self.length and self.length - count > self.rate:
-            print(
-                f"{self.path} gave {count} frames where its header suggests {self.length}: "
-                "it may be trimmed or truncated",
-                file=sys.stderr,
-            )
+    def _read(self, number: int) -> NumberedFrame:
+        return NumberedFrame(number, number / self.rate, read_image(self.files[number]))
 
 
-class Camera:
+class TiffStack(Source):
+    length: int
+
+    def __init__(self, path: Path, rate: float) -> None:
+        self.name, self.files, self.rate = str(path), [path], rate
+        if not (first := _pages(path, 0, 1)):
+            raise ValueError(f"cannot open {path}: it is not a readable TIFF file")
+        self.length = cv2.imcount(self.name)
+        self._batch = max(1, min(256, TIFF_BATCH_BYTES // first[0].nbytes))
+        samples = depth_samples(self.length) if first[0].dtype == np.uint16 else ()
+        self._peak = max((int(page.max()) for number in samples for page in _pages(path, number, 1)), default=0)
+
+    def frames(self, start: int) -> Frames:
+        for first in range(start, self.length, self._batch):
+            yield from self._read(first, min(first + self._batch, self.length))
+
+    def backwards(self, last: int, first: int) -> Frames:
+        for stop in range(last + 1, first, -self._batch):
+            yield from reversed(list(self._read(max(first, stop - self._batch), stop)))
+
+    def _read(self, first: int, stop: int) -> Frames:
+        for number, page in itertools.zip_longest(range(first, stop), _pages(self.files[0], first, stop - first)):
+            if page is None or page.dtype not in (np.uint8, np.uint16):
+                raise ValueError(f"frame {number} of {self.name} is damaged or is not an 8-bit or 16-bit image")
+            image = page if page.dtype == np.uint8 else to_8_bits(page, self._peak)
+            yield NumberedFrame(number, number / self.rate, image)
+
+
+class Camera(Source):
     def __init__(self, index: int) -> None:
-        self._index = index
+        self.name = f"camera {index}"
         self._capture = cv2.VideoCapture(index)
         if not self._capture.isOpened():
-            raise OSError(f"cannot open camera {index}: it is absent, busy or not permitted")
+            raise OSError(f"cannot open {self.name}: it is absent, busy or not permitted")
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)  # a slow tracker then drops frames instead of lagging
-        self.rate = _rate_of(self._capture)
-        self.length: int | None = None
+        self.rate = believable(self._capture.get(cv2.CAP_PROP_FPS))
+        self._began = 0.0
 
-    def frames(self, start: int) -> Iterator[NumberedFrame]:
-        for _ in range(start):
-            self.snapshot()
-        for number in itertools.count(start):
-            yield NumberedFrame(number, self.snapshot())
+    def frames(self, start: int) -> Frames:
+        for number in itertools.count():
+            image = self._read() if number else self.retake_first()
+            if number >= start:
+                yield NumberedFrame(number, time.monotonic() - self._began if number else 0.0, image)
 
-    def snapshot(self) -> Frame:
+    def backwards(self, last: int, first: int) -> Frames:
+        raise ValueError(f"{self.name} cannot be tracked both ways: record a video first")
+
+    def retake_first(self) -> Frame:
+        """The present picture, from which times count."""
+        image = self._read()
+        self._began = time.monotonic()
+        return image
+
+    def _read(self) -> Frame:
         arrived, image = self._capture.read()
         if not arrived:
-            raise OSError(f"camera {self._index} stopped sending frames")
+            raise OSError(f"{self.name} stopped sending frames")
         return cast(Frame, image)
 
 
-def _rate_of(capture: cv2.VideoCapture) -> float:
-    rate = round(capture.get(cv2.CAP_PROP_FPS), 2)  # with more digits, MPEG-4's 16-bit clock can overflow
-    return rate if 0 < rate <= HIGHEST_RATE else USUAL_RATE
+def _pages(path: Path, first: int, count: int) -> list[NDArray[Any]]:
+    return list(cv2.imreadmulti(str(path), first, count, flags=BGR_AS_DEEP_AS_STORED)[1])
+
+
+def _is_stack(path: Path) -> bool:
+    """A second page of another size is a thumbnail."""
+    pages = _pages(path, 0, 2) if path.suffix.lower() in TIFF_SUFFIXES else []
+    return len(pages) == 2 and pages[0].shape == pages[1].shape

@@ -1,25 +1,43 @@
-"""Ctrl-C and `kill`, put off until the frame in hand is written."""
+"""Ctrl-C, `kill` and a hang-up, put off until the frame in hand is written."""
 
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Event
+from collections.abc import Iterable, Iterator
 from types import FrameType
+from typing import Self, TypeVar
+
+Item = TypeVar("Item")
 
 
-@contextmanager
-def stop_requests() -> Iterator[Event]:
-    """An event that the first signal sets. A second one interrupts at once."""
-    requested = Event()
+class Stop:
+    """Until the first item of `frames` there is nothing to keep, so a signal interrupts at once. So does a second."""
 
-    def request(number: int, frame: FrameType | None) -> None:
-        if requested.is_set():
-            raise KeyboardInterrupt
-        requested.set()
+    def __init__(self) -> None:
+        self.requested = self._deferring = False
 
-    previous = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield requested
-    finally:
-        for number, handler in previous.items():
+    def __enter__(self) -> Self:
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
+            numbers.append(signal.SIGHUP)
+        self._previous = {number: signal.signal(number, self._request) for number in numbers}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._previous.items():
             signal.signal(number, handler)
+
+    def frames(self, frames: Iterable[Item]) -> Iterator[Item]:
+        for frame in frames:
+            self._deferring = True
+            yield frame
+            if self.requested:
+                return
+
+    def check(self) -> None:
+        if self.requested:
+            raise KeyboardInterrupt
+
+    def _request(self, number: int, frame: FrameType | None) -> None:
+        insists = self.requested and number in (signal.SIGINT, signal.SIGTERM)  # a closing terminal hangs up twice
+        if insists or not self._deferring:
+            raise KeyboardInterrupt
+        self.requested = True

@@ -25,7 +25,7 @@ from trackers.video.drawing import (
     write,
 )
 from trackers.video.explain.layout import MARGIN, TOP, WIDTH
-from trackers.video.sources import NumberedFrame
+from trackers.video.frames import NumberedFrame
 
 MAP_SIDE = 270
 MAP_OPACITY = 0.5

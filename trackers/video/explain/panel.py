@@ -9,7 +9,7 @@ from trackers.video.drawing import GREY, WHITE, Colour, fill, write
 from trackers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
 from trackers.video.explain.maps import TopDownFigure, draw_object_map
 from trackers.video.explain.tree import TreeFigure
-from trackers.video.sources import NumberedFrame
+from trackers.video.frames import NumberedFrame
 
 
 class Panel:

@@ -23,7 +23,7 @@ from trackers.video.drawing import (
     write,
 )
 from trackers.video.explain.layout import HEIGHT, MARGIN, TOP, WIDTH
-from trackers.video.sources import NumberedFrame
+from trackers.video.frames import NumberedFrame
 
 THUMBNAIL = 40
 CONTEXT = 1.15  # a thumbnail's side, over the box's longer one
