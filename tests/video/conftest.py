@@ -37,6 +37,7 @@ def film(tmp_path):
         with av.open(str(tmp_path / name), "w", options=options) as file:
             stream = file.add_stream(codec, rate, {"g": "5", "sc_threshold": "0", "crf": "10", "qmax": "10"})
             stream.height, stream.width = frames[0].shape[:2]
+            stream.thread_count = 1
             stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
             if matrix := context.pop("matrix", None):
                 stream.set_display_matrix(matrix)
