@@ -63,6 +63,8 @@ def _release(stream: int) -> None:
 class GraphStage(Generic[Result]):
     """Runs plainly the first time, which warms the libraries up, is recorded the second, and is replayed from then."""
 
+    preparations = 0  # the first calls and recordings of all stages so far, which a timing leaves out
+
     def __init__(self, function: Callable[..., Result], lane: Lane) -> None:
         self._function = function
         self._lane = lane
@@ -74,11 +76,13 @@ class GraphStage(Generic[Result]):
 
     def __call__(self, *arrays: NDArray[Any]) -> Result:
         if not self._pinned:
+            GraphStage.preparations += 1
             self._pinned = [torch.tensor(array).pin_memory() for array in arrays]
         self._finished.synchronize()  # the previous call may not have read its inputs yet
         for pinned, array in zip(self._pinned, arrays, strict=True):
             pinned.numpy()[...] = array
         if self._may_record and self._lane.graphs is not None and self._warm_thread is threading.current_thread():
+            GraphStage.preparations += 1
             self._may_record = False
             self._graph = self._record(self._lane.graphs)
         if self._graph is None:

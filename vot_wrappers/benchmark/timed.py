@@ -22,7 +22,7 @@ class TimedTracker(Protocol):
 
     def correct(self, frame: Frame, cue: Cue) -> None: ...
 
-    def update(self, frame: Frame) -> tuple[Estimate, float]: ...
+    def update(self, frame: Frame) -> tuple[Estimate, float | None]: ...
 
 
 class InProcess:
@@ -36,16 +36,22 @@ class InProcess:
     def correct(self, frame: Frame, cue: Cue) -> None:
         self._tracker.correct(frame, cue.box if cue.mask is None else None, mask=cue.mask)
 
-    def update(self, frame: Frame) -> tuple[Estimate, float]:
-        began = self._clock()
+    def update(self, frame: Frame) -> tuple[Estimate, float | None]:
+        """A frame has no time if the tracker prepared a CUDA graph in it, as it may do late for a rare step."""
+        prepared, began = _preparations(), self._clock()
         estimate = self._tracker.update(frame)
-        return estimate, self._clock() - began
+        return estimate, self._clock() - began if _preparations() == prepared else None
 
     def _clock(self) -> float:
         """The time once the GPU has finished: a tracker may return while it is still learning."""
         if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
             torch.cuda.synchronize(self._gpu)
         return time.perf_counter()
+
+
+def _preparations() -> int:
+    graphs = sys.modules.get("trackers.graphs")  # importing it would load torch for trackers that do without
+    return graphs.GraphStage.preparations if graphs else 0
 
 
 class Peer:
