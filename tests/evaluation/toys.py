@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from trackers import Estimate
+
 
 class Lagging:
     """Moves at most `speed` pixels a frame towards the bright square, so it fails where the square jumps."""
@@ -40,3 +42,13 @@ class Lagging:
             step = bright.mean(axis=0)[::-1] + 0.5 - self.box[:2] - self.box[2:] / 2
             self.box[:2] += np.clip(step, -self.speed, self.speed)
         return self.box + np.array([self.random.uniform(-self.jitter, self.jitter), 0, 0, 0])
+
+
+class Stencil:
+    """Keeps its first mask, and loses the target in the dark."""
+
+    def init(self, frame, box, mask=None):
+        self.box, self.mask = box, np.ones(frame.shape[:2], bool) if mask is None else mask
+
+    def update(self, frame):
+        return Estimate(self.box, float(frame.any()), lost=not frame.any(), mask=self.mask & frame.any())
