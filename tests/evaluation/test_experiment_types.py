@@ -84,3 +84,5 @@ def test_long_term_runs_have_boxes_and_confidence(bench):
     run = made.run("longterm", "cat_001")
     assert all(isinstance(region, Rectangle) and not region.is_empty() for region in run.regions()[1:])
     assert [run.properties(frame)["confidence"] for frame in (DARK - 1, DARK)] == [1, 0]
+    (times,) = made.directory.glob("results/T/redetection/*/*_time.value")
+    assert len(times.read_text().split()) == 200

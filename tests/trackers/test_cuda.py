@@ -5,12 +5,13 @@ import itertools
 import sys
 import threading
 from contextlib import nullcontext
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from torch._subclasses.fake_tensor import FakeTensorMode
+from torch._subclasses.fake_tensor import FakeTensorMode, unset_fake_temporarily
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import trackers
@@ -53,9 +54,6 @@ class Graph(TorchDispatchMode):
 def cuda(monkeypatch):
     numbers = itertools.cycle(range(graphs.STREAMS_IN_POOL))
     stand_ins = {
-        "is_available": lambda: True,
-        "device_count": lambda: 1,
-        "current_device": lambda: 0,
         "Stream": lambda device: SimpleNamespace(device=device, cuda_stream=next(numbers)),
         "stream": lambda stream: nullcontext(),
         "current_stream": lambda device: SimpleNamespace(synchronize=lambda: None),
@@ -122,10 +120,11 @@ def test_no_two_trackers_have_graphs_on_one_stream(cuda):
     assert [running_sums(lane) for lane in crowd[-2:]] == [([1, 3, 6, 10], 2), ([1, 3, 6, 10], 4)]
 
 
-def test_tf32_is_off_while_any_tracker_works_and_then_as_the_caller_had_it(cuda, monkeypatch):
+def test_tf32_is_off_while_any_tracker_works_and_then_as_the_caller_had_it(cuda, request):
     switches = torch.backends.cuda.matmul, torch.backends.cudnn.conv
     for switch in switches:
-        monkeypatch.setattr(switch, "fp32_precision", "tf32")
+        request.addfinalizer(partial(setattr, switch, "fp32_precision", switch.fp32_precision))
+        switch.fp32_precision = "tf32"
     first, second = Lane(CPU).active(), Lane(CPU).active()
     first.__enter__()
     with second:
@@ -134,11 +133,14 @@ def test_tf32_is_off_while_any_tracker_works_and_then_as_the_caller_had_it(cuda,
     assert [switch.fp32_precision for switch in switches] == ["tf32", "tf32"]
 
 
-def test_a_card_that_runs_no_kernel_is_passed_over_or_refused(cuda, monkeypatch, caplog):
+def test_a_card_that_runs_no_kernel_is_passed_over_or_refused(monkeypatch, caplog):
     def launch(*_, **__):
         raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nmore")
 
     monkeypatch.setattr(torch, "ones", launch)
+    monkeypatch.setattr(
+        torch, "cuda", SimpleNamespace(is_available=lambda: True, device_count=lambda: 1, current_device=int)
+    )
     assert devices.usable_device("auto") == CPU
     assert "no kernel image" in caplog.text and "uses the CPU" in caplog.text
     with pytest.raises(trackers.SetupError, match="no kernel image"):
@@ -151,42 +153,54 @@ QUICK = {"node_interval": 2, "steps": 2}
 
 @pytest.mark.parametrize(
     ("name", "settings"),
-    [("WSJSSC", {"vote_interval": 2}), ("TCNN", QUICK), ("TCNN_DINO", QUICK), ("WSJSSC_Plus", {"depth": 2})],
+    [
+        ("WSJSSC", {"vote_interval": 2}),
+        ("TCNN", QUICK),
+        ("TCNN_DINO", QUICK),
+        ("WSJSSC_Plus", {"depth": 2}),
+        ("WSJSSC_SAM", {"depth": 2}),
+    ],
 )
 def test_every_tensor_is_on_the_gpu_and_the_host_waits_only_to_read_back(name, settings, cuda, draw, monkeypatch):
     """A fake tensor refuses to meet another device's, or to give a value. A run on the CPU lends the read-backs."""
-    read_back, answers = runtime.to_numpy, []
-    readers = []
+    read_back, answers, built = runtime.to_numpy, [], loading._built
+    tracker = trackers.create(name, device="cpu", **settings)
+    readers = [module for module in list(sys.modules.values()) if vars(module).get("to_numpy") is read_back]
 
-    def follow(device, reader):
-        tracker = trackers.create(name, device=device, **settings)
-        readers[:] = readers or [m for m in list(sys.modules.values()) if vars(m).get("to_numpy") is read_back]
+    def follow(tracker, reader):
         for module in readers:
             monkeypatch.setattr(module, "to_numpy", reader)
         tracker.init(draw(PATH[0]), PATH[0])
         return [tracker.update(draw(box)) for box in PATH[1:]]
 
-    def lend(tensor):
-        answer = answers.pop(0)
-        assert (tensor.device, tensor.shape, tensor.dtype) == (GPU, answer.shape, answer.dtype)
-        return read_back_values.pop(0)
-
     def keep(tensor):
-        answers.append(tensor)
-        read_back_values.append(read_back(tensor).copy())
+        answers.append(tensor.clone())
         return read_back(tensor)
 
-    read_back_values = []
-    on_cpu = follow("cpu", keep)
-    fake, built = FakeTensorMode(allow_non_fake_inputs=True), loading._built
+    def lend(tensor):
+        assert (tensor.device, tensor.shape, tensor.dtype) == (GPU, answers[0].shape, answers[0].dtype)
+        with unset_fake_temporarily():
+            return read_back(answers.pop(0))
 
-    def really_built(*arguments):
-        with torch._subclasses.fake_tensor.unset_fake_temporarily():
-            return built(*arguments)
+    def hollow_network(*arguments):
+        with unset_fake_temporarily():
+            network = built(*arguments)
+        for layer in network.modules():
+            for held in (layer._parameters, layer._buffers):
+                held |= {
+                    key: torch.empty(each.shape, dtype=each.dtype) for key, each in held.items() if each is not None
+                }
+            layer._buffers |= layer._parameters  # `to` cannot move fake parameters
+            layer._parameters = {}
+        return network
 
-    monkeypatch.setattr(loading, "_built", really_built)
-    monkeypatch.setattr(devices, "_fault", lambda device: "")
-    monkeypatch.setattr(runtime, "GraphStage", lambda f, lane: lambda *a: f(*(torch.tensor(x).to(GPU) for x in a)))
-    with fake:
-        assert follow("cuda", lend) == on_cpu
+    def plain_stage(function, lane):
+        return lambda *arrays: function(*(torch.tensor(array).to(GPU) for array in arrays))
+
+    on_cpu = follow(tracker, keep)
+    monkeypatch.setattr(loading, "_built", hollow_network)
+    monkeypatch.setattr(runtime, "usable_device", lambda name: GPU)
+    monkeypatch.setattr(runtime, "GraphStage", plain_stage)
+    with FakeTensorMode(allow_non_fake_inputs=True):
+        assert follow(trackers.create(name, device="cuda", **settings), lend) == on_cpu
     assert not answers

@@ -4,9 +4,12 @@ The toolkit imports a stack's analyses before it reads a sequence or starts a tr
 this module, so plain `vot` commands are mended too, in our workspaces only.
 """
 
+import atexit
 import os
 import shlex
+import shutil
 import sys
+import tempfile
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,7 +18,11 @@ import vot.tracker
 import vot.workspace
 from vot.analysis.accuracy import AverageAccuracy
 from vot.analysis.multistart import AverageAccuracyRobustness
+from vot.dataset import Sequence
+from vot.dataset.proxy import FrameMapSequence
+from vot.experiment.transformer import Redetection
 from vot.tracker.trax import trax_python_adapter
+from vot.workspace import LocalStorage
 
 from vot_wrappers.entries import IniParser, search_folders
 from vot_wrappers.scoring.analysis import DefinitionEAO
@@ -33,6 +40,17 @@ def _start_python(tracker: vot.tracker.Tracker, command: str, envvars: dict[str,
     return trax_python_adapter(tracker, command, inherited | envvars, **options)
 
 
+def _redetection(transformer: Redetection, sequence: Sequence) -> list[Sequence]:
+    """The toolkit gives this transformer no folder to draw in, and ends its sequence before the target has moved."""
+    if transformer._cache is None:
+        transformer._cache = LocalStorage(tempfile.mkdtemp(prefix="vot-trackers-"))
+        atexit.register(shutil.rmtree, transformer._cache.base, ignore_errors=True)
+    [cut_short] = _toolkit_redetection(transformer, sequence)
+    frames = [int(frame >= transformer.initialization) for frame in range(transformer.length)]
+    return [FrameMapSequence(cut_short._source, frames)]
+
+
+_toolkit_redetection, Redetection.__call__ = Redetection.__call__, _redetection
 guards.install()
 vot.tracker.configparser = SimpleNamespace(ConfigParser=IniParser)
 vot.workspace.load_dataset = load_dataset

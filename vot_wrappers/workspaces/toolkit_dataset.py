@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from vot.dataset import Dataset, DatasetException, Sequence, load_sequence
+from vot.utilities import read_properties
 
 from trackers.tables import read_lines
 
@@ -26,6 +27,8 @@ def _load(folder: Path) -> Sequence:
         sequence = load_sequence(str(_plain_link(folder) if _AWKWARD.search(str(folder)) else folder))
         if not sequence.metadata("width"):
             len(sequence)  # a sequence is read on first use, and only then knows its size
+        if sequence.metadata("fps", 30) is None:  # the loader drops a rate such as 29.97, which real time needs
+            sequence._metadata["fps"] = float(read_properties(str(folder / "sequence"))["fps"] or 30)
     except (DatasetException, ValueError, AttributeError, IndexError) as error:
         raise ValueError(f"cannot read {folder} ({error}): give it to `vot-trackers workspace --from`") from error
     sequence._name = folder.name
