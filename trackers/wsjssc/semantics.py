@@ -76,7 +76,7 @@ class Semantics:
             scores = (maps * self._runtime.tensor(self._contrast(box.within(region)))).sum((1, 2))
         classes = scores.topk(self._settings.classes).indices
         self._class_weights.copy_(weights[classes])
-        self.class_names = [CLASS_NAMES[index] for index in classes.tolist()]
+        self.class_names = [CLASS_NAMES[index] for index in to_numpy(classes)]
 
     def activation_maps(self, frame: Frame, box: Box) -> ActivationMaps:
         region = search_region(box)
