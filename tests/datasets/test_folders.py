@@ -51,6 +51,7 @@ def test_a_sequence_starts_where_its_target_appears(tmp_path):
         ({"groundtruth_rect__txt": ROW}, None, "cat has 2 frames but 1 annotations"),
         ({"groundtruth__txt": "NaN\nNaN\n"}, None, "no annotated frame"),
         ({}, None, "cat has no groundtruth.txt"),
+        ({"groundtruth__txt": ROW * 2, "dark__tag": "0\n2\n"}, None, "dark.tag: a tag is 1 or 0 on each frame, not 2"),
         ({"groundtruth__txt": ROW * 2}, "cat\ndog\n", "names dog"),
         ({"groundtruth__txt": ROW * 2}, "cat\ncat\n", "2 sequences named cat"),
         ({"groundtruth__txt": ROW * 2}, "\n", "holds no sequence"),
@@ -88,3 +89,32 @@ def test_otb_as_it_is_distributed(tmp_path):
     (tmp_path / "list.txt").write_text("Jogging2\nblurcar1\n")
     write_dataset(read_dataset(tmp_path), tmp_path / "out")
     assert load_dataset(str(tmp_path / "out")).list() == ["Jogging-2", "BlurCar1"]
+
+
+def test_otb_follows_the_benchmark_s_own_code(tmp_path):
+    make(tmp_path / "Tiger1", otb_frames(1, 354), groundtruth_rect__txt=ROW * 5 + "2,3,4,5\n" * 349)
+    for name in ("Coke", "Crossing"):
+        make(tmp_path / name, otb_frames(1, 1), groundtruth_rect__txt=ROW)
+    coke, crossing, tiger = read_dataset(tmp_path)
+    assert (tiger.frames[0].stem, len(tiger.frames), tiger.groundtruth[0]) == ("0006", 349, (1, 2, 4, 5))
+    assert (set(coke.tags), set(crossing.tags)) == ({"IV", "OPR", "OCC", "FM", "IPR"}, {"SV", "DEF", "BC"})
+
+
+@pytest.mark.parametrize("text", ["1.0\nTRUE\n0.0\n1\n", "\ufeffyes\r\n1,0\r\nFalse\r\n1;\r\n\r\n", "1,1,0,1"])
+def test_tags_as_people_save_them(tmp_path, text):
+    make(tmp_path, [f"{n}.jpg" for n in range(4)], groundtruth__txt=ROW * 4, dark__tag=text)
+    assert read_dataset(tmp_path)[0].tags == {"dark": [True, True, False, True]}
+
+
+def test_masks_stand_in_for_boxes_only_on_request(tmp_path):
+    make(tmp_path, ["color/1.jpg", "color/2.jpg", "masks/1.png", "masks/2.png"], groundtruth__txt=ROW * 2)
+    for number in (1, 2):
+        cv2.imwrite(str(tmp_path / f"masks/{number}.png"), np.pad(np.full((2, 3), 255, np.uint8), [(1, 5), (4, 1)]))
+    [sequence] = read_dataset(tmp_path)
+    assert sequence.groundtruth[0] == (11, 21, 5, 6)
+    assert [region.row for region in sequence.with_masks().groundtruth] == ["m4,1,3,2,0,6"] * 2
+
+
+def test_a_protocol_for_one_target_gets_a_sequence_for_each(tmp_path):
+    make(tmp_path / "a", ["1.jpg", "2.jpg"], sequence="", groundtruth_x__txt=ROW * 2, groundtruth_y__txt=f"0\n{ROW}")
+    assert [(each.name, len(each.frames)) for each in read_dataset(tmp_path)] == [("a_x", 2), ("a_y", 1)]

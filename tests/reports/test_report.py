@@ -44,7 +44,8 @@ def test_a_report_has_every_table_plot_and_strip(desk, capsys):
     finish(desk, "JSSC", {"long": desk.tracked(380), AWKWARD: desk.tracked(30)})
     finish(desk, "TCNN", {"long": desk.tracked(380, HALF, [200]), AWKWARD: desk.tracked(30, HALF, [15])})
     desk.latest.mkdir(parents=True)
-    (desk.latest / "strips_Gone.pdf").touch()
+    for name in ("report.html", "summary.json", "strips_Gone.pdf"):  # as 0.2.0 left them
+        (desk.latest / name).touch()
 
     assert desk.run("report") == 0
 
@@ -62,10 +63,11 @@ def test_a_report_has_every_table_plot_and_strip(desk, capsys):
     assert by_tag == {"occlusion": 1, "untagged": 1}
     assert read_csv(desk.latest / "failures_per_sequence.csv")[0]["sequence name"] == f"'{AWKWARD}"
     page = Page(desk.latest / "report.html")
+    tcnn = f"TCNN ({scores['TCNN']['backbone']})"
     assert all(link.startswith(("data:", "#")) for link in page.links)
     assert AWKWARD in page.text
     assert not page.tags & {"b", "script"}
-    assert {f"TCNN on {AWKWARD}: failure at frame 16", "TCNN on long: failure at frame 201"} <= set(page.pictures)
+    assert {f"{tcnn} on {AWKWARD}: failure at frame 16", f"{tcnn} on long: failure at frame 201"} <= set(page.pictures)
 
 
 def test_otb_figures_agree_with_got10k_overall_and_by_attribute(desk):
@@ -178,3 +180,16 @@ def test_a_report_that_cannot_be_made_says_why(desk, capsys, names, message):
     desk.store("TCNN", {"b": desk.tracked(30)})
     assert desk.run("report", *names) == 1
     assert message in capsys.readouterr().err
+
+
+def test_paired_differences_and_the_stack_s_parameters(desk):
+    desk.prepare("--repetitions", 1, **dict.fromkeys("abcdef", 30))
+    stack = desk.directory / "vot2016/rgb.yaml"
+    stack.write_text(stack.read_text().replace("108", "5").replace("371", "20").replace("sensitivity: 30", "burnin: 1"))
+    desk.store("JSSC", {name: [1, HALF, *desk.tracked(30)[2:]] for name in "abcdef"})
+    desk.store("TCNN", {name: desk.tracked(30, HALF) for name in "abcdef"})
+    scores = desk.summary()
+    assert (scores["JSSC"]["accuracy"], scores["TCNN"]["eao"]) == pytest.approx((28.5 / 29, 0.5))
+    ahead = scores["JSSC"]["differences"]["TCNN"]
+    assert (ahead["accuracy"]["value"], ahead["accuracy"]["clear"]) == (pytest.approx(28.5 / 29 - 0.5), True)
+    assert not ahead["failures"]["clear"]

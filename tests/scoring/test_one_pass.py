@@ -5,20 +5,22 @@ from hypothesis import strategies as st
 from vot.region import Rectangle, Special
 
 from vot_wrappers.scoring import OnePassScores, Run
-from vot_wrappers.scoring.overlap import box_overlap, pixel_overlap
+from vot_wrappers.scoring.overlap import box_overlaps, pixel_overlap, pixel_overlaps_of_boxes
 
-whole_boxes = st.builds(Rectangle, st.integers(0, 40), st.integers(0, 40), st.integers(2, 40), st.integers(2, 40))
+coordinates = st.integers(-60, 120).map(lambda halves: halves / 2)
+boxes = st.tuples(coordinates, coordinates, *[st.integers(0, 80).map(lambda halves: halves / 2)] * 2)
 
 
-@given(whole_boxes, whole_boxes)
-def test_exact_overlap_is_the_count_of_pixels_for_whole_boxes(first, second):
-    assert box_overlap(first, second, None) == pytest.approx(pixel_overlap(first, second, None))
+@given(st.lists(st.tuples(boxes, boxes), min_size=20, max_size=20))
+def test_boxes_have_the_overlap_that_the_toolkit_counts_in_pixels(pairs):
+    theirs = [pixel_overlap(Rectangle(*a), Rectangle(*b), (50, 40)) for a, b in pairs]
+    assert pixel_overlaps_of_boxes(*np.swapaxes(pairs, 0, 1), (50, 40)) == pytest.approx(theirs)
 
 
 def test_pixels_outside_the_image_do_not_count_for_vot_but_do_for_otb():
-    inside, across = Rectangle(0, 0, 10, 10), Rectangle(-10, 0, 20, 10)
-    assert pixel_overlap(across, inside, (50, 50)) == pixel_overlap(across, inside, None) == 1
-    assert box_overlap(across, inside, (50, 50)) == 0.5
+    inside, across = (0, 0, 10, 10), (-10, 0, 20, 10)
+    assert pixel_overlap(Rectangle(*across), Rectangle(*inside), None) == 1
+    assert box_overlaps(np.array([across], float), np.array([inside], float)) == 0.5
 
 
 def test_thresholds_are_strict_for_overlap_and_inclusive_for_distance():

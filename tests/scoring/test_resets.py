@@ -26,7 +26,7 @@ def test_accuracy_leaves_out_the_burn_in_and_weights_sequences_by_length():
     scores = ResetScores({"long": [long], "short": [run_of(START, *[90] * 19)]})
     assert scores.accuracy.value == pytest.approx((40 * (5 * 0.6 + 10 * 0.4) / 15 + 20 * 0.9) / 60)
     assert scores.failures.value == 1
-    assert scores.robustness == pytest.approx(np.exp(-30 / 60))
+    assert scores.survival == pytest.approx(np.exp(-30 / 60))
 
 
 def test_a_failed_segment_is_padded_with_zeros_and_an_unfinished_one_is_dropped():

@@ -142,3 +142,37 @@ def test_a_folder_with_results_of_its_own_is_not_taken_over(directory, make_vide
     assert results(directory) == ["thesis"]
     with pytest.raises(CommandError, match="not a workspace"):
         open_workspace(directory)
+
+
+def test_frames_are_linked_and_outlive_their_folder(directory, make_videos, prepare):
+    videos = make_videos()
+    prepare("--from", videos)
+    assert (directory / "sequences/cat/color/00000003.png").samefile(videos / "cat/3.png")
+    shutil.rmtree(videos)
+    assert open_workspace(directory).dataset["cat"].frame(2).image()[0, 0, 0] == 2
+
+
+def test_without_hard_links_no_link_points_into_the_workspace(directory, make_videos, prepare, monkeypatch):
+    def refuse(*paths):
+        raise OSError("Invalid cross-device link")
+
+    monkeypatch.setattr(Path, "hardlink_to", refuse)
+    prepare("--from", videos := make_videos())
+    assert (directory / "sequences/cat/color/00000001.png").readlink() == videos / "cat/1.png"
+    prepare("--from", shutil.copytree(videos, directory / "mine"))
+    shutil.rmtree(directory / "mine")
+    assert open_workspace(directory).dataset["cat"].frame(2).image()[0, 0, 0] == 2
+
+
+def test_results_and_shelves_of_0_2_stay_with_their_sequences(directory, make_videos, prepare):
+    first, second = make_videos("first"), make_videos("second", OTHER_ROWS)
+    for videos in (first, second):
+        prepare("--from", videos)
+        add_result(directory, videos.name)
+    next(directory.glob("shelf/*")).rename(directory / "shelf/folder-0123456789abcdef")
+    (directory / "dataset.txt").write_text("fedcba9876543210\n")
+    (directory / ".incoming-killed/sequences").mkdir(parents=True)
+    for videos in (second, first):
+        prepare("--from", videos)
+        assert results(directory) == [videos.name]
+    assert not (directory / ".incoming-killed").exists()

@@ -97,5 +97,4 @@ def _differences(later: Figures, earlier: Figures) -> Summary:
 def _plain(figure: Figure | Difference | None) -> Summary | None:
     if figure is None:
         return None
-    plain = {"value": figure.value, "interval": figure.interval}
-    return plain | {"clear": figure.is_clear} if isinstance(figure, Difference) else plain
+    return figure.plain() if isinstance(figure, Difference) else {"value": figure.value, "interval": figure.interval}

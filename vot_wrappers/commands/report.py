@@ -11,7 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from vot_wrappers.errors import CommandError
-    from vot_wrappers.reports.output import PAGE, write_report
+    from vot_wrappers.reports.output import PAGE, report_files
+    from vot_wrappers.reports.publishing import own_files, publish
     from vot_wrappers.reports.report import read_report
     from vot_wrappers.reports.score_tables import warnings
     from vot_wrappers.reports.sections import build_sections
@@ -20,8 +21,13 @@ def run(args: argparse.Namespace) -> None:
 
     report = read_report(open_workspace(args.workspace), args.names)
     sections = build_sections(report)
-    folder = args.workspace / "reports" / "latest"
-    write_report(report, sections, folder)  # also with nothing to score, so that no old figure stays behind
+    files, folder = dict(report_files(report, sections)), args.workspace / "reports" / "latest"
+    # With nothing to score, the last figures must not pass for current ones, and must not be lost.
+    if not sections and (earlier := own_files(folder)).keys() > files.keys():
+        publish(earlier, folder.with_name("earlier"))
+        print(f"The last report with scores is now in {folder.with_name('earlier')}.")
+    for renamed in publish(files, folder):
+        print(f"A file that you added or changed was in the way, and is now {renamed}.")
     if not sections:
         raise CommandError(" ".join(["there is nothing to score.", *warnings(report)]))
     for section in sections:

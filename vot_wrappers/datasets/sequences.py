@@ -71,13 +71,10 @@ class Sequence:
 
     def by_target(self) -> list[Self]:
         """A sequence for each target, for protocols that follow one."""
-        if len(self.targets) < 2:
+        if len(self.objects) < 2:
             return [self]
-        shared = {name: track for name, track in self.objects.items() if name not in self.targets}
-        return [
-            replace(self, name=f"{self.name}_{name}").with_objects({name: track} | shared).checked()
-            for name, track in self.targets.items()
-        ]
+        names = {name: f"{self.name}_{name}" if len(self.targets) > 1 else self.name for name in self.targets}
+        return [replace(self, name=names[key], groundtruth=self.objects[key], objects={}).checked() for key in names]
 
 
 def first_only(track: Track, length: int) -> Track:

@@ -1,49 +1,57 @@
 """The trackers of a report, with their runs read afresh from the workspace."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from vot.experiment import Experiment, SupervisedExperiment, UnsupervisedExperiment
+from vot.dataset import Sequence
+from vot.region import Special
 from vot.tracker import Tracker
 from vot.workspace import Workspace
 
 import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.results.imported import Annotations, imported_folders, read_imported
+from vot_wrappers.results.imported import Annotations, differing_annotations, imported_folders, read_imported
 from vot_wrappers.results.names import ONE_PASS, RESETS, is_earlier
 from vot_wrappers.results.status import result_status
-from vot_wrappers.results.stored import read_experiment
-from vot_wrappers.scoring import Run, Runs
+from vot_wrappers.results.stored import read_sequence_runs
+from vot_wrappers.scoring import Run
+from vot_wrappers.scoring.protocols import Protocol
+from vot_wrappers.scoring.scores import Scores
+
+_IMPORTED_AS = {"resets": RESETS, "one_pass": ONE_PASS}
 
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
     name: str
-    runs: dict[str, Runs]  # by protocol: RESETS or ONE_PASS
+    read: Callable[[Protocol, Sequence], list[Run]]  # runs are not kept, as a benchmark's may not fit in memory
     backbone: str = ""
     ours: bool = False
     imported: bool = False
     stale: str = ""  # why its results are not current, so that it has no runs here
     earlier: bool = False  # an earlier version of this package made its runs
-    missing: dict[str, list[str]] = field(default_factory=dict)  # by protocol, the sequences that lack a run
+    missing: dict[Protocol, list[str]] = field(default_factory=dict)  # the sequences that lack a run
     annotations: Annotations = field(default_factory=dict)  # an import's own, where they are not the workspace's
+    scores: dict[Protocol, Scores[Any]] = field(default_factory=dict)
 
-    def sequences(self, protocol: str) -> frozenset[str]:
-        return frozenset(self.runs.get(protocol, ()))
+    @property
+    def legend(self) -> str:
+        return f"{self.name} ({self.backbone})" if self.backbone else self.name
 
-
-def experiments_of(workspace: Workspace) -> dict[str, Experiment]:
-    """The stack's first experiment under each protocol."""
-    kinds = {RESETS: SupervisedExperiment, ONE_PASS: UnsupervisedExperiment}
-    found = {protocol: [e for e in workspace.stack if isinstance(e, kind)] for protocol, kind in kinds.items()}
-    return {protocol: experiments[0] for protocol, experiments in found.items() if experiments}
+    def sequences(self, protocol: Protocol) -> frozenset[str]:
+        return frozenset(self.scores[protocol].sequences if protocol in self.scores else ())
 
 
-def read_entrants(workspace: Workspace, names: Collection[str]) -> list[Entrant]:
+def read_entrants(workspace: Workspace, protocols: list[Protocol], names: Collection[str]) -> list[Entrant]:
     """The named trackers or, with no names, all that have results."""
+    if all(map(_is_withheld, workspace.dataset)):
+        raise CommandError(
+            "only the first frames are annotated, so the benchmark's server gives the scores: see `vot-trackers pack`"
+        )
     registry = workspace.registry
     folders = sorted(Path(workspace.directory, "results").glob("*"))
     evaluated = [folder.name for folder in folders if folder.name in registry and any(folder.glob("*/*/*"))]
@@ -57,39 +65,60 @@ def read_entrants(workspace: Workspace, names: Collection[str]) -> list[Entrant]
     if unknown := [name for name in names if name not in known]:
         raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(known)}")
     entrants = [
-        _imported(workspace, name, imported[name]) if name in imported else _evaluated(workspace, registry[name])
+        _imported(workspace, name, imported[name])
+        if name in imported
+        else _evaluated(workspace, protocols, registry[name])
         for name in dict.fromkeys(names or known)
     ]
     # What an upgrade left unfinished stays so, and would cut every comparison down to its own sequences.
-    return [each for each in entrants if names or not (is_earlier(each.name) and any(each.missing.values()))]
+    entrants = [each for each in entrants if names or not (is_earlier(each.name) and any(each.missing.values()))]
+    for sequence in workspace.dataset:  # outermost, since the toolkit keeps only the last few in memory
+        for protocol in [] if _is_withheld(sequence) else protocols:
+            for entrant in entrants:
+                if runs := entrant.read(protocol, sequence):
+                    entrant.scores.setdefault(protocol, protocol.new_scores()).add(sequence.name, runs)
+    return entrants
+
+
+def _is_withheld(sequence: Sequence) -> bool:
+    tracks = (sequence.object(name) for name in sequence.objects())
+    return len(sequence) > 1 and all(isinstance(region, Special) for track in tracks for region in track[1:])
 
 
 def _imported(workspace: Workspace, name: str, folder: Path) -> Entrant:
-    runs, annotations = read_imported(folder, workspace.dataset)
-    return Entrant(name, runs, imported=True, annotations=annotations)
+    annotations = differing_annotations(folder, workspace.dataset)
+
+    def read(protocol: Protocol, sequence: Sequence) -> list[Run]:
+        if protocol.name not in _IMPORTED_AS or len(sequence.objects()) > 1:
+            return []
+        return read_imported(folder, _IMPORTED_AS[protocol.name], sequence, annotations.get(sequence.name))
+
+    return Entrant(name, read, imported=True, annotations=annotations)
 
 
-def _evaluated(workspace: Workspace, tracker: Tracker) -> Entrant:
+def _evaluated(workspace: Workspace, protocols: list[Protocol], tracker: Tracker) -> Entrant:
     status = result_status(workspace, tracker)
     entry, backbone = None, ""
     with suppress(ValueError):  # the status tells of a faulty entry
         if (entry := entry_of(tracker)) and not status.earlier:  # an earlier version may have had another backbone
             backbone = trackers.describe(entry.name, **entry.settings).backbone
-    experiments = {} if status.stale else experiments_of(workspace)
+
+    def read(protocol: Protocol, sequence: Sequence) -> list[Run]:
+        try:
+            runs = [] if status.stale else read_sequence_runs(protocol.experiment, tracker, sequence)
+        except ValueError:  # the status lists a sequence with a damaged run as missing
+            return []
+        if protocol.tag:
+            tagged = [protocol.tag in sequence.tags(frame) for frame in range(len(sequence))]
+            return [run.only(tagged) for run in runs if any(tagged)]
+        return runs
+
     return Entrant(
         tracker.reference,
-        {protocol: _readable_runs(workspace, experiment, tracker) for protocol, experiment in experiments.items()},
+        read,
         backbone=backbone or tracker.metadata("backbone") or "",
         ours=entry is not None and entry.name in trackers.NAMES,
         stale=status.why_stale,
         earlier=status.earlier,
-        missing={protocol: status.missing[experiment.identifier] for protocol, experiment in experiments.items()},
+        missing={each: status.missing[each.experiment.identifier] for each in protocols if not status.stale},
     )
-
-
-def _readable_runs(workspace: Workspace, experiment: Experiment, tracker: Tracker) -> Runs:
-    runs: dict[str, list[Run]] = {}
-    for sequence in workspace.dataset:
-        with suppress(ValueError):  # the tracker's status lists a sequence with a damaged run as missing
-            runs |= read_experiment(experiment, tracker, [sequence])
-    return runs

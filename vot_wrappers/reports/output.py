@@ -1,48 +1,36 @@
-"""Writes a report's files. The folder is replaced as a whole, so nothing in it outlives the results it came from."""
+"""A report's files."""
 
 import base64
 import json
-import shutil
 from collections.abc import Iterator
 from datetime import datetime
 from importlib.resources import files
-from pathlib import Path
 
 import jinja2
 
 from vot_wrappers.reports.report import Report, summary
-from vot_wrappers.reports.score_tables import SYNTHETIC, warnings
+from vot_wrappers.reports.score_tables import warnings
 from vot_wrappers.reports.sections import Section
 from vot_wrappers.reports.strips import strips_pdf
-from vot_wrappers.scoring.tables import to_csv, to_latex
-from vot_wrappers.scratch import scratch_folder
+from vot_wrappers.reports.subsets import length_of
+from vot_wrappers.reports.wording import SYNTHETIC
+from vot_wrappers.scoring.tables import to_csv, to_latex, to_tabular
 
 PAGE = "report.html"
 
 
-def write_report(report: Report, sections: list[Section], folder: Path) -> None:
-    folder.parent.mkdir(exist_ok=True)
-    with scratch_folder(folder.parent) as scratch:
-        new = Path(scratch, "new")
-        new.mkdir()
-        for name, content in _files(report, sections):
-            (new / name).write_bytes(content)
-        if folder.exists():
-            shutil.rmtree(folder)
-        new.rename(folder)
-
-
-def _files(report: Report, sections: list[Section]) -> Iterator[tuple[str, bytes]]:
+def report_files(report: Report, sections: list[Section]) -> Iterator[tuple[str, bytes]]:
     yield PAGE, _page(report, sections).encode()
     yield "summary.json", f"{json.dumps(summary(report), indent=2, allow_nan=False)}\n".encode()
     for section in sections:
         for table in section.tables + section.breakdowns:
             yield f"{table.name}.csv", to_csv(table).encode()
             yield f"{table.name}.tex", to_latex(table).encode()
+            yield f"{table.name}_tabular.tex", to_tabular(table).encode()
         for plot in section.plots:
             yield f"{plot.name}.pdf", plot.pdf
         for tracker, strips in section.strips.items():
-            yield f"strips_{tracker}.pdf", strips_pdf(strips)
+            yield f"strips_{tracker}.pdf", strips_pdf(strips.drawn)
 
 
 def _page(report: Report, sections: list[Section]) -> str:
@@ -53,7 +41,7 @@ def _page(report: Report, sections: list[Section]) -> str:
         title=report.workspace.stack.title,
         written=f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}",
         sequences=len(report.workspace.dataset),
-        frames=sum(map(len, report.workspace.dataset)),
+        frames=sum(map(length_of, report.workspace.dataset)),
         warnings=([SYNTHETIC] if report.synthetic else []) + warnings(report),
         sections=sections,
     )

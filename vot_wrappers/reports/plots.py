@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -15,8 +15,9 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from vot_wrappers.reports.comparisons import Result
-from vot_wrappers.scoring import DISTANCES, EAO_WINDOW, OVERLAPS
-from vot_wrappers.scoring.resets import SENSITIVITY
+from vot_wrappers.reports.wording import COLUMNS
+from vot_wrappers.scoring import ResetScores
+from vot_wrappers.scoring.anchors import AnchorScores
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers; markers and dashes do the same in print.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#8C6D31", "#7F7F7F"]
@@ -42,6 +43,25 @@ _RC: Any = {
 }
 
 
+class _Kind(NamedTuple):
+    title: str
+    x: str
+    y: str
+    end: float  # of the horizontal axis
+    keys: tuple[str, ...]  # the legend shows the first of these scores that the protocol has
+
+
+_CURVES = {
+    "success": _Kind("Success", "Overlap threshold", "Success rate", 1, ("auc", "average_overlap")),
+    "precision": _Kind("Precision", "Location error threshold in pixels", "Precision", 50, ("precision", "dp")),
+    "normalised_precision": _Kind(
+        "Normalised precision", "Location error over the target's size", "Precision", 0.5, ("normalised_precision",)
+    ),
+    "precision_recall": _Kind("Precision and recall", "Recall", "Precision", 1, ("f_score",)),
+    "quality": _Kind("Quality", "Overlap threshold", "Success rate", 1, ("quality",)),
+}
+
+
 @dataclass(frozen=True)
 class Plot:
     name: str  # of its file
@@ -61,21 +81,24 @@ class Plotter:
 
     def accuracy_robustness(self, results: list[Result]) -> Plot:
         def draw(axes: Axes) -> None:
-            points = [self._point(axes, r, r.resets.robustness, r.values["accuracy"]) for r in results]
+            points = [self._point(axes, r, _restarted(r).survival, r.values["accuracy"]) for r in results]
             axes.margins(0.25)
             (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
             axes.set_xlim(max(0, min(left, right - 0.1)), min(1.005, right))
             axes.set_ylim(max(0, bottom - 0.03), min(1, top + 0.03))
-            axes.set(xlabel=f"Robustness: chance of {SENSITIVITY} frames without a failure", ylabel="Accuracy")
+            scores = results[0].scores
+            meaning = f"chance of {scores.sensitivity:g}" if isinstance(scores, ResetScores) else "share of"
+            axes.set(xlabel=f"Robustness: {meaning} frames without a failure", ylabel="Accuracy")
             axes.legend(points, [result.label for result in results])
 
         return self._plot("accuracy_robustness", "Accuracy and robustness", draw)
 
     def eao_curves(self, results: list[Result]) -> Plot:
         def draw(axes: Axes) -> None:
-            curves = [(result, result.resets.eao_curve) for result in results]
+            curves = [(result, _restarted(result).eao_curve) for result in results]
             lines = [self._line(axes, result, np.arange(len(curve)) + 1, curve) for result, curve in curves]
-            axes.axvspan(*EAO_WINDOW, color="#0072B2", alpha=0.07, linewidth=0)
+            if window := _restarted(results[0]).window:
+                axes.axvspan(*window, color="#0072B2", alpha=0.07, linewidth=0)
             axes.set(xlabel="Sequence length in frames (EAO is the mean over the band)", ylabel="Expected overlap")
             axes.set(xlim=(1, max(len(curves[0][1]), 2)), ylim=(0, 1))
             axes.legend(lines, [_scored_label(result, "eao") for result in results])
@@ -131,34 +154,24 @@ class Plotter:
         size = (max(_SIZE[0], 1.5 + 0.4 * len(labels)), 0.9 + 0.04 * max(map(len, labels)) + 0.22 * len(counts))
         return self._plot(f"failures_per_{subject}", f"Failures per {subject}", draw, size)
 
-    def success(self, results: list[Result]) -> Plot:
-        return self._plot("success", "Success (AUC)", lambda axes: self._success(axes, results))
+    def curves(self, name: str, results: list[Result]) -> Plot:
+        title = f"{_CURVES[name].title} [{COLUMNS[_legend_key(name, results[0])].title}]"
+        return self._plot(name, title, lambda axes: self._curves(axes, name, results))
 
-    def precision(self, results: list[Result]) -> Plot:
-        return self._plot("precision", "Precision (DP at 20 px)", lambda axes: self._precision(axes, results))
+    def by_attribute(self, name: str, subsets: dict[str, list[Result]]) -> Plot:
+        with matplotlib.rc_context(_RC):
+            rows = math.ceil(len(subsets) / 3)
+            figure = Figure((11, 3 * rows), layout=ConstrainedLayoutEngine(hspace=0.08))
+            for place, (title, results) in enumerate(subsets.items(), start=1):
+                self._curves(figure.add_subplot(rows, 3, place, title=title), name, results)
+            return self._saved(figure, f"{name}_per_attribute", f"{_CURVES[name].title} per attribute")
 
-    def by_attribute(self, subsets: dict[str, list[Result]]) -> list[Plot]:
-        plots = []
-        for name, draw in {"success": self._success, "precision": self._precision}.items():
-            with matplotlib.rc_context(_RC):
-                rows = math.ceil(len(subsets) / 3)
-                figure = Figure((11, 3 * rows), layout=ConstrainedLayoutEngine(hspace=0.08))
-                for place, (title, results) in enumerate(subsets.items(), start=1):
-                    draw(figure.add_subplot(rows, 3, place, title=title), results)
-                plots.append(self._saved(figure, f"{name}_per_attribute", f"{name.capitalize()} per attribute"))
-        return plots
-
-    def _success(self, axes: Axes, results: list[Result]) -> None:
-        ranked = sorted(results, key=lambda result: -result.values["auc"])
-        lines = [self._line(axes, result, OVERLAPS, result.one_pass.success_curve) for result in ranked]
-        axes.set(xlabel="Overlap threshold", ylabel="Success rate", xlim=(0, 1), ylim=(0, 1.02))
-        axes.legend(lines, [_scored_label(result, "auc") for result in ranked])
-
-    def _precision(self, axes: Axes, results: list[Result]) -> None:
-        ranked = sorted(results, key=lambda result: -result.values["dp"])
-        lines = [self._line(axes, result, DISTANCES, result.one_pass.precision_curve) for result in ranked]
-        axes.set(xlabel="Location error threshold in pixels", ylabel="Precision", xlim=(0, 50), ylim=(0, 1.02))
-        axes.legend(lines, [_scored_label(result, "dp") for result in ranked])
+    def _curves(self, axes: Axes, name: str, results: list[Result]) -> None:
+        key, kind = _legend_key(name, results[0]), _CURVES[name]
+        ranked = sorted(results, key=lambda result: -result.values[key])
+        lines = [self._line(axes, result, *result.scores.curves[name]) for result in ranked]
+        axes.set(xlabel=kind.x, ylabel=kind.y, xlim=(0, kind.end), ylim=(0, 1.02))
+        axes.legend(lines, [_scored_label(result, key) for result in ranked])
 
     def _colour(self, result: Result) -> str:
         return self._looks[result.entrant.name][0]
@@ -184,6 +197,15 @@ class Plotter:
         figure.savefig(pdf, format="pdf")
         figure.savefig(svg, format="svg")
         return Plot(name, title, pdf.getvalue(), svg.getvalue(), wide=figure.get_figwidth() > 1.5 * _SIZE[0])
+
+
+def _restarted(result: Result) -> ResetScores | AnchorScores:
+    assert isinstance(result.scores, ResetScores | AnchorScores)
+    return result.scores
+
+
+def _legend_key(curve: str, result: Result) -> str:
+    return next(key for key in _CURVES[curve].keys if key in result.values)
 
 
 def _scored_label(result: Result, key: str) -> str:

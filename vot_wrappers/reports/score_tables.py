@@ -1,42 +1,25 @@
 """The report's tables, with the notes that a reader needs to trust them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from vot_wrappers.reports.citations import CITATIONS, SOURCES, Citation
 from vot_wrappers.reports.comparisons import Comparison, Result
-from vot_wrappers.reports.entrants import Entrant, experiments_of
+from vot_wrappers.reports.entrants import Entrant
 from vot_wrappers.reports.report import Report
-from vot_wrappers.reports.subsets import tuning_sequences
-from vot_wrappers.results.names import ONE_PASS, RESETS
+from vot_wrappers.reports.wording import COLUMNS, SYNTHETIC
+from vot_wrappers.scoring import ResetScores
+from vot_wrappers.scoring.anchors import AnchorScores
 from vot_wrappers.scoring.tables import Cell, Column, Row, Table
 
-PROTOCOL_TITLES = {RESETS: "With resets", ONE_PASS: "One pass"}
-SYNTHETIC = "Synthetic sequences: these figures say nothing about real video."
-
-_FILE_NAMES = {RESETS: "resets", ONE_PASS: "one_pass"}
-_SCORES = {
-    RESETS: [
-        Column("eao", "EAO", 3, better=1),
-        Column("eao_interval", "95% interval"),
-        Column("accuracy", "Accuracy", 3, better=1),
-        Column("failures", "Failures", 1, better=-1),
-        Column("failures_per_sequence", "Failures/seq", 2, better=-1),
-    ],
-    ONE_PASS: [
-        Column("auc", "AUC", 3, better=1),
-        Column("auc_interval", "95% interval"),
-        Column("dp", "DP@20", 3, better=1),
-        Column("op", "OP@0.5", 3, better=1),
-        Column("average_overlap", "Overlap", 3, better=1),
-    ],
-}
 _NAMES_LISTED = 5
 
 
 def score_table(report: Report, comparison: Comparison) -> Table:
-    protocol, scores = comparison.protocol, _SCORES[comparison.protocol]
-    keys = {column.key for column in scores}
-    cited = [citation for citation in CITATIONS.get(comparison.benchmark or "", []) if keys & citation.figures.keys()]
+    protocol, keys = comparison.protocol, comparison.results[0].scores.keys
+    keys += ("failures_per_sequence",) if "failures" in keys else ()
+    citations = [] if protocol.is_extra else CITATIONS.get(comparison.benchmark or "", [])
+    cited = [citation for citation in citations if citation.figures.keys() <= set(keys)]
     unscored = [e for e in report.entrants if not (comparison.scope or e.imported or e.sequences(protocol))]
     rows = [
         *(_result_row(result, report.synthetic) for result in comparison.results),
@@ -45,29 +28,54 @@ def score_table(report: Report, comparison: Comparison) -> Table:
     ]
     columns = [
         Column("tracker", "Tracker"),
-        Column("backbone", "Backbone"),
-        *scores,
+        Column("backbone", "Features"),
+        COLUMNS[keys[0]],
+        _interval_column(keys[0]),
+        *(COLUMNS[key] for key in keys[1:]),
         Column("fps", "fps", 1, better=1),
         Column("status", "Status"),
     ]
-    filled = [column for column in columns if column.numeric or any(row.cells.get(column.key) for row in rows)]
     sources = [f"{source}: {SOURCES[source]}." for source in dict.fromkeys(citation.source for citation in cited)]
-    name = "_".join(filter(None, [_FILE_NAMES[protocol], comparison.scope]))
-    return Table(name, _title(report, comparison), filled, rows, [*_notes(report, comparison), *sources])
+    name = "_".join(filter(None, [protocol.name, comparison.scope]))
+    return Table(
+        name, _title(report, comparison), _filled(columns, rows), rows, [*_notes(report, comparison), *sources]
+    )
+
+
+def difference_table(report: Report, comparison: Comparison) -> Table:
+    rows = []
+    for better, worse, differences in comparison.pairs:
+        cells: dict[str, Cell] = {"tracker": better.entrant.name, "minus": worse.entrant.name}
+        for key, (value, interval, is_clear) in differences.items():
+            cells[key] = value
+            if interval:
+                low, high = (f"{end:+.{COLUMNS[key].digits}f}" for end in interval)
+                cells[f"{key}_interval"] = f"[{low}, {high}]{'*' * is_clear}"
+        rows.append(Row(cells))
+    columns = [Column("tracker", "Tracker"), Column("minus", "Minus")]
+    for key in list(comparison.pairs[0].differences)[:3]:
+        columns += [replace(COLUMNS[key], better=0), _interval_column(key)]
+    notes = [
+        *([SYNTHETIC] if report.synthetic else []),
+        "A star marks a clear difference. For any other, these sequences are too few to tell.",
+        f"The trackers are {', '.join(result.label for result in comparison.results)}.",
+    ]
+    title = f"{comparison.protocol.title}: paired differences"
+    return Table(f"{comparison.protocol.name}_differences", title, _filled(columns, rows), rows, notes)
 
 
 def breakdown_table(
-    report: Report, comparison: Comparison, score: str, subject: str, values: dict[str, list[float]]
+    report: Report, comparison: Comparison, key: str, subject: str, values: Mapping[str, Sequence[float | None]]
 ) -> Table:
     """One score of every tracker, with a row for each sequence, tag or attribute."""
-    trackers = [Column(result.label, result.label, 1 if score == "Failures" else 3) for result in comparison.results]
+    trackers = [Column(result.entrant.name, result.label, COLUMNS[key].digits) for result in comparison.results]
     rows = [
-        Row({f"{subject} name": key} | {column.key: value for column, value in zip(trackers, row, strict=True)})
-        for key, row in values.items()
+        Row({f"{subject} name": name} | {column.key: value for column, value in zip(trackers, row, strict=True)})
+        for name, row in values.items()
     ]
     columns = [Column(f"{subject} name", subject.capitalize()), *trackers]
     notes = [SYNTHETIC] if report.synthetic else []
-    return Table(f"{score.lower()}_per_{subject}", f"{score} per {subject}", columns, rows, notes)
+    return Table(f"{key}_per_{subject}", f"{COLUMNS[key].title} per {subject}", columns, rows, notes)
 
 
 def warnings(report: Report) -> list[str]:
@@ -77,19 +85,27 @@ def warnings(report: Report) -> list[str]:
         for entrant in report.entrants
         if entrant.stale
     ]
-    incomplete = [
-        f"{entrant.name} is incomplete ({PROTOCOL_TITLES[protocol].lower()}): runs are missing or damaged on "
-        f"{_some(sequences)}."
-        for entrant in report.entrants
-        for protocol, sequences in entrant.missing.items()
-        if sequences
-    ]
     earlier = [
         f"{entrant.name}'s runs were made by an earlier version of vot-trackers: its code and settings may differ now."
         for entrant in report.entrants
         if entrant.earlier and not entrant.stale
     ]
-    return stale + earlier + incomplete
+    incomplete = [
+        f"{entrant.name} is incomplete ({protocol.title.lower()}): runs are missing or damaged on {_some(sequences)}."
+        for entrant in report.entrants
+        for protocol, sequences in entrant.missing.items()
+        if sequences
+    ]
+    left_out = [f"The stack's experiment {name} has no score here, and is left out." for name in report.left_out]
+    return stale + earlier + incomplete + left_out
+
+
+def _interval_column(key: str) -> Column:
+    return Column(f"{key}_interval", "95% interval")
+
+
+def _filled(columns: list[Column], rows: list[Row]) -> list[Column]:
+    return [column for column in columns if column.numeric or any(row.cells.get(column.key) for row in rows)]
 
 
 def _title(report: Report, comparison: Comparison) -> str:
@@ -97,22 +113,22 @@ def _title(report: Report, comparison: Comparison) -> str:
     extent = _counted(count, "synthetic sequence" if report.synthetic else "sequence")
     if count < total and not comparison.scope:
         extent = f"the {extent} of {total} that all trackers have"
-    protocol = PROTOCOL_TITLES[comparison.protocol]
+    protocol = comparison.protocol.title
     return f"{comparison.title}: {protocol.lower()}, on {extent}" if comparison.title else f"{protocol}, on {extent}"
 
 
 def _result_row(result: Result, synthetic: bool) -> Row:
-    marks = {"synthetic": synthetic, "incomplete": not result.complete, "imported": result.entrant.imported}
-    marks["earlier version"] = result.entrant.earlier
-    cells: dict[str, Cell] = {
-        "tracker": result.entrant.name,
-        "backbone": result.entrant.backbone,
-        "status": ", ".join(mark for mark, applies in marks.items() if applies),
-        **result.values,
+    entrant, first = result.entrant, result.scores.keys[0]
+    marks = {
+        "synthetic": synthetic,
+        "incomplete": not result.complete,
+        "imported": entrant.imported,
+        "earlier version": entrant.earlier,
     }
-    for key in result.figures.keys() & {"eao", "auc"}:
-        if interval := result.figures[key].interval:
-            cells[f"{key}_interval"] = "{:.3f} to {:.3f}".format(*interval)
+    status = ", ".join(mark for mark, applies in marks.items() if applies)
+    cells: dict[str, Cell] = {"tracker": entrant.name, "backbone": entrant.backbone, "status": status, **result.values}
+    if first in result.figures and (interval := result.figures[first].interval):
+        cells[f"{first}_interval"] = "{:.3f} to {:.3f}".format(*interval)
     return Row(cells, ranked=result.complete)
 
 
@@ -131,18 +147,19 @@ def _notes(report: Report, comparison: Comparison) -> Iterator[str]:
     if report.synthetic:
         yield SYNTHETIC
     evaluated = [result for result in comparison.results if not result.entrant.imported]
-    if comparison.protocol == RESETS:
-        if why := comparison.results[0].resets.why_no_eao:
-            yield f"No EAO ({why})."
-        if evaluated:
-            repetitions = experiments_of(report.workspace)[RESETS].repetitions
-            yield f"The experiment here has {_counted(repetitions, 'repetition')} of each sequence."
+    scores = comparison.results[0].scores
+    if isinstance(scores, ResetScores | AnchorScores):
+        why = scores.why_no_eao
+        yield f"No EAO ({why})." if why else "EAO is over lengths of {} to {} frames.".format(*scores.window or ())
+    if isinstance(scores, ResetScores) and evaluated:
+        repetitions = comparison.protocol.experiment.repetitions
+        yield f"The experiment here has {_counted(repetitions, 'repetition')} of each sequence."
     if comparison.annotations and evaluated:
         yield (
             "All are scored against the imported annotations, which differ from the workspace's. The trackers "
             "evaluated here were started and reset by the workspace's, so the comparison is approximate."
         )
-    tuned = comparison.sequences & tuning_sequences(report.workspace.dataset)
+    tuned = comparison.sequences & report.subsets.tuning
     if tuned and (ours := [result.entrant.name for result in evaluated if result.entrant.ours]):
         share = "all" if tuned == comparison.sequences else len(tuned)
         yield f"The default settings of {_some(ours)} were tuned on {share} of these sequences."

@@ -1,9 +1,12 @@
 """A strip of frames round each failure, with the annotation and the tracker's box."""
 
 import io
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.font_manager import findfont
@@ -12,11 +15,12 @@ from vot.dataset import Dataset, Sequence
 from vot.region import Region, RegionType
 
 from vot_wrappers.reports.entrants import Entrant
-from vot_wrappers.results.names import RESETS
-from vot_wrappers.scoring import Run
+from vot_wrappers.scoring import ResetScores, Run
 from vot_wrappers.scoring.figures import Floats
+from vot_wrappers.scoring.protocols import Protocol
 
 _OFFSETS = (-10, -5, -2, -1, 0, 5)  # frames from the failure; the challenges restart a tracker five frames on
+_MOST = 200  # strips of one tracker
 _TILE = (200, 150)
 _GAP, _HEADING = 4, 24
 _TRUTH, _TRACKER, _FAILED = "#00e5ff", "#ffd600", "#c62828"
@@ -28,14 +32,25 @@ class Strip:
     jpeg: bytes
 
 
-def failure_strips(entrant: Entrant, dataset: Dataset) -> Iterator[Strip]:
-    """Repetitions that fail on the same frame share a strip."""
-    for name, runs in entrant.runs.get(RESETS, {}).items():
-        for frame in sorted({frame for run in runs for frame in run.failures}):
+class Strips(NamedTuple):
+    drawn: list[Strip]
+    total: int
+
+
+def failure_strips(entrant: Entrant, protocol: Protocol, dataset: Dataset) -> Strips:
+    """Repetitions that fail on the same frame share a strip. Of very many, an even sample is drawn."""
+    scores = entrant.scores.get(protocol)
+    by_sequence = scores.failure_frames if isinstance(scores, ResetScores) else {}
+    failures = sorted({(name, frame) for name, runs in by_sequence.items() for run in runs for frame in run})
+    drawn = []
+    for name, chosen in groupby(failures[:: math.ceil(len(failures) / _MOST) or 1], key=itemgetter(0)):
+        runs = entrant.read(protocol, dataset[name])
+        for _, frame in chosen:
             failed = [run for run in runs if frame in run.failures]
             share = f", in {len(failed)} of {len(runs)} runs" if len(runs) > 1 else ""
-            caption = f"{entrant.name} on {name}: failure at frame {frame + 1}{share}"
-            yield Strip(caption, _draw(dataset[name], failed[0], frame, caption))
+            caption = f"{entrant.legend} on {name}: failure at frame {frame + 1}{share}"
+            drawn.append(Strip(caption, _draw(dataset[name], failed[0], frame, caption)))
+    return Strips(drawn, len(failures))
 
 
 def strips_pdf(strips: list[Strip]) -> bytes:

@@ -1,11 +1,14 @@
 """Sets of sequences that get a table of their own: whole benchmarks, and those that we did not tune on."""
 
-from vot.dataset import Dataset
+from dataclasses import dataclass
+from typing import Self
+
+from vot.dataset import Dataset, Sequence
 
 from vot_wrappers.datasets import otb
 from vot_wrappers.datasets.challenges import VOT_LENGTHS, challenge_of
 
-OTB_ATTRIBUTES = {
+_OTB_ATTRIBUTES = {
     "IV": "Illumination variation",
     "SV": "Scale variation",
     "OCC": "Occlusion",
@@ -47,25 +50,40 @@ _TUNING_BY_ORIGIN = {
 }
 
 
-def full_benchmarks(dataset: Dataset) -> dict[frozenset[str], str]:
-    """The names of the benchmarks of which the dataset has every sequence, by those. OTB2015 holds OTB2013."""
+@dataclass(frozen=True)
+class Subsets:
+    benchmarks: dict[frozenset[str], str]  # the name of each that the dataset has whole, by its sequences
+    tuning: frozenset[str]
+    attributes: dict[str, frozenset[str]]  # OTB's, by title
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        from_otb = {each.name: set(each.tags()) for each in dataset if each.metadata("origin") == otb.ORIGIN}
+        attributes = {
+            title: frozenset(name for name, tags in from_otb.items() if attribute in tags)
+            for attribute, title in _OTB_ATTRIBUTES.items()
+        }
+        otb2015 = frozenset[str]().union(*attributes.values())  # the reader gives attributes to no other sequence
+        return cls(_full_benchmarks(dataset, otb2015), frozenset(s.name for s in dataset if _is_tuning(s)), attributes)
+
+    def attributes_within(self, sequences: frozenset[str]) -> dict[str, frozenset[str]]:
+        cut = {title: names & sequences for title, names in self.attributes.items()}
+        return {f"{title} ({len(names)})": names for title, names in cut.items() if names}
+
+
+def _full_benchmarks(dataset: Dataset, otb2015: frozenset[str]) -> dict[frozenset[str], str]:
     if challenge := challenge_of(dataset):
         return {frozenset(VOT_LENGTHS): challenge}
-    otb2015 = frozenset(
-        sequence.name  # the reader gives attributes to the benchmark's own sequences only
-        for sequence in dataset
-        if sequence.metadata("origin") == otb.ORIGIN and OTB_ATTRIBUTES.keys() & set(sequence.tags())
-    )
     otb2013 = frozenset(name for name in otb2015 if otb.plain_name(name) in _OTB2013.split())
     candidates = [("otb2015", otb2015, _OTB2015_SIZE), ("otb2013", otb2013, len(_OTB2013.split()))]
     return {sequences: name for name, sequences, size in candidates if len(sequences) == size}
 
 
-def tuning_sequences(dataset: Dataset) -> frozenset[str]:
-    names = {pair.partition(":")[0] for pair in _TUNING.split()}  # taking a length loads the sequence
-    return frozenset(
-        sequence.name
-        for sequence in dataset
-        if (sequence.name in names and f"{sequence.name}:{len(sequence)}" in _TUNING.split())
-        or otb.plain_name(sequence.name) in _TUNING_BY_ORIGIN.get(sequence.metadata("origin"), "").split()
-    )
+def _is_tuning(sequence: Sequence) -> bool:
+    of_origin = _TUNING_BY_ORIGIN.get(sequence.metadata("origin"), "").split()
+    return otb.plain_name(sequence.name) in of_origin or f"{sequence.name}:{length_of(sequence)}" in _TUNING.split()
+
+
+def length_of(sequence: Sequence) -> int:
+    """Without loading the sequence, if its file says."""
+    return int(sequence.metadata("length") or len(sequence))

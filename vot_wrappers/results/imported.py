@@ -11,9 +11,8 @@ from vot.region import Region
 from vot.workspace import Workspace
 
 from vot_wrappers.datasets.annotations import read_annotations
-from vot_wrappers.results.names import ONE_PASS, RESETS
 from vot_wrappers.results.stored import read_folder
-from vot_wrappers.scoring import Run, Runs
+from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.overlap import toolkit_region
 
 Annotations = dict[str, list[Region]]
@@ -27,18 +26,16 @@ def imported_folders(workspace: Workspace) -> list[Path]:
     return sorted(path for path in store_of(workspace).glob("[!.]*") if path.is_dir())
 
 
-def read_imported(folder: Path, dataset: Dataset) -> tuple[dict[str, Runs], Annotations]:
-    """A tracker's runs by experiment, and those of its annotations that differ from the workspace's."""
-    runs: dict[str, dict[str, list[Run]]] = {RESETS: {}, ONE_PASS: {}}
-    differing = {}
-    for sequence in dataset:
-        truth = read_own_annotations(annotations_file(folder, sequence.name))
-        if truth and not same_regions(truth, sequence.groundtruth()):
-            differing[sequence.name] = truth
-        for experiment, found in runs.items():
-            if (place := folder / experiment / sequence.name).is_dir():
-                found[sequence.name] = read_runs(place, truth or sequence.groundtruth(), sequence, folder.name)
-    return dict(runs), differing
+def read_imported(folder: Path, experiment: str, sequence: Sequence, truth: list[Region] | None) -> list[Run]:
+    """A tracker's runs, against the workspace's annotations unless others are given."""
+    place = folder / experiment / sequence.name
+    return read_runs(place, truth or sequence.groundtruth(), sequence, folder.name) if place.is_dir() else []
+
+
+def differing_annotations(folder: Path, dataset: Dataset) -> Annotations:
+    """Those of a tracker's annotations that are not the workspace's."""
+    own = ((sequence, read_own_annotations(annotations_file(folder, sequence.name))) for sequence in dataset)
+    return {each.name: truth for each, truth in own if truth and not same_regions(truth, each.groundtruth())}
 
 
 def same_regions(first: list[Region], second: list[Region]) -> bool:

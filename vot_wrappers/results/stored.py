@@ -2,10 +2,12 @@
 
 import struct
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from vot.dataset import Sequence as VotSequence
-from vot.experiment.multirun import MultiRunExperiment
+from vot.experiment import Experiment, MultiStartExperiment
+from vot.experiment.multistart import find_anchors
 from vot.region import Region
 from vot.tracker import Results, Tracker, Trajectory
 from vot.workspace import LocalStorage
@@ -29,9 +31,10 @@ def read_trajectory(results: Results, name: str) -> Trajectory:
 
 def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | None) -> Run:
     trajectory = read_trajectory(results, name)
-    seconds = [trajectory.properties(frame).get("time") for frame in range(len(trajectory))]
+    said = [trajectory.properties(frame) for frame in range(len(trajectory))]
+    seconds, confidences = ([each.get(key) for each in said] for key in ("time", "confidence"))
     try:
-        return Run(trajectory.regions(), truth, size, seconds)
+        return Run(trajectory.regions(), truth, size, seconds, confidences)
     except ValueError as error:
         raise ValueError(f"the result {name} is damaged: {error}") from error
 
@@ -42,19 +45,32 @@ def read_folder(folder: Path, truth: Sequence[Region], size: Size | None = None)
     return [read_run(results, name, truth, size) for name in run_names(folder, folder.name)]
 
 
-def read_experiment(
-    experiment: MultiRunExperiment, tracker: Tracker, sequences: Iterable[VotSequence]
-) -> dict[str, list[Run]]:
+def read_experiment(experiment: Experiment, tracker: Tracker, sequences: Iterable[VotSequence]) -> dict[str, list[Run]]:
     """The runs that the toolkit would score. A sequence that has none is left out."""
-    runs: dict[str, list[Run]] = {}
-    for sequence in sequences:
-        results = experiment.results(tracker, sequence)
-        for name in repetition_names(experiment, sequence):
-            if Trajectory.exists(results, name):
-                run = read_run(results, name, sequence.groundtruth(), sequence.size)
-                runs.setdefault(sequence.name, []).append(run)
+    return {each.name: runs for each in sequences if (runs := read_sequence_runs(experiment, tracker, each))}
+
+
+def read_sequence_runs(experiment: Experiment, tracker: Tracker, sequence: VotSequence) -> list[Run]:
+    """The run from each anchor, or each target's repetitions. None, unless every anchor or target has a run."""
+    results, ignored = experiment.results(tracker, sequence), sequence.object("_ignore")
+    targets = [name for name in sequence.objects() if not name.startswith("_")]
+    runs = []
+    for target in targets:
+        truth = sequence.object(target)
+        for names, frames in _expected(experiment, sequence, f"_{target}" if len(targets) > 1 else ""):
+            if not (stored := [name for name in names if Trajectory.exists(results, name)]):
+                return []
+            for name in stored:
+                run = read_run(results, name, truth[frames], sequence.size)
+                cut = ignored and ignored[frames]
+                runs.append(replace(run, target=target, ignored=cut, frames_in_sequence=len(truth)))
     return runs
 
 
-def repetition_names(experiment: MultiRunExperiment, sequence: VotSequence) -> list[str]:
-    return [repetition_name(sequence.name, number) for number in range(1, experiment.repetitions + 1)]
+def _expected(experiment: Experiment, sequence: VotSequence, suffix: str) -> list[tuple[list[str], slice]]:
+    """For each start, the names of its runs and the frames that they cover."""
+    if not isinstance(experiment, MultiStartExperiment):
+        numbers = range(1, experiment.repetitions + 1)
+        return [([repetition_name(sequence.name + suffix, number) for number in numbers], slice(None))]
+    directions = zip(find_anchors(sequence, experiment.anchor), (1, -1), strict=True)
+    return [([f"{sequence.name}_{at:08d}"], slice(at, None, step)) for anchors, step in directions for at in anchors]

@@ -1,7 +1,8 @@
 """A score over sequences, with the interval that resampling the sequences gives it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,9 @@ class Difference(NamedTuple):
     value: float
     interval: Interval | None
     is_clear: bool  # the interval excludes zero, on enough sequences to mean it
+
+    def plain(self) -> dict[str, Any]:
+        return {"value": self.value, "interval": self.interval, "clear": self.is_clear}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +57,17 @@ class Figure:
     @property
     def interval(self) -> Interval | None:
         """The 95% bootstrap interval; one sequence has none."""
-        return self._central_95(self._resampled())
+        return self._central_95(self._resampled)
 
     def minus(self, other: "Figure") -> Difference:
         """Both sides are scored on the same resamples, so a video that is hard for both cancels."""
         if self.sequences != other.sequences:
             raise ValueError("a paired difference needs the same sequences on both sides")
-        interval = self._central_95(self._resampled() - other._resampled())
+        interval = self._central_95(self._resampled - other._resampled)
         excludes_zero = interval is not None and (interval[0] > 0 or interval[1] < 0)
         return Difference(self.value - other.value, interval, excludes_zero and len(self.sequences) >= FEWEST_TO_TELL)
 
+    @cached_property
     def _resampled(self) -> Floats:
         count = len(self.sequences)
         draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)

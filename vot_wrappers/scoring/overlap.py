@@ -1,16 +1,20 @@
 """How well one region matches another."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from vot.region import Polygon, Rectangle, Region, RegionType, Special, calculate_overlap
+from vot.region import Mask, Polygon, Rectangle, Region, RegionType, Special, calculate_overlap
 from vot.region.io import parse_region
 
 from vot_wrappers.datasets import annotations
 from vot_wrappers.datasets.masks import MaskRegion
+from vot_wrappers.scoring.figures import Floats
 
 Size = tuple[int, int]
 
 # For an image of unknown size. Given no size at all, the toolkit miscounts boxes that reach past the origin.
 _ANY_IMAGE = (16384, 16384)
+_NO_BOX = (np.nan,) * 4
 
 
 def toolkit_region(annotation: annotations.Region | None) -> Region:
@@ -22,28 +26,48 @@ def toolkit_region(annotation: annotations.Region | None) -> Region:
     return Rectangle(*annotation) if len(annotation) == 4 else Polygon(annotations.corners(annotation))
 
 
-def pixel_overlap(region: Region, truth: Region, size: Size | None) -> float:
+def enclosing_boxes(regions: Sequence[Region]) -> Floats:
+    """A row of x, y, w, h for each region, which is NaN for a code or an empty mask."""
+    return np.array(list(map(_enclosing_box, regions)), np.float64).reshape(-1, 4)
+
+
+def pixel_overlap(region: Region, truth: Region, size: Size | None, ignored: Region | None = None) -> float:
     """Intersection over union as VOT counts it: in whole pixels inside an image of `size`."""
-    return float(calculate_overlap(region, truth, size or _ANY_IMAGE))
+    return float(calculate_overlap(region, truth, size or _ANY_IMAGE, ignored))
 
 
-def box_overlap(region: Region, truth: Region, size: Size | None) -> float:
-    """Intersection over union as OTB counts it: exact, and not cut to the image.
-
-    OTB has only upright boxes, so any other shape is counted as VOT does.
-    """
-    if not (isinstance(region, Rectangle) and isinstance(truth, Rectangle)):
-        return pixel_overlap(region, truth, size)
-    width = min(region.x + region.width, truth.x + truth.width) - max(region.x, truth.x)
-    height = min(region.y + region.height, truth.y + truth.height) - max(region.y, truth.y)
-    if width <= 0 or height <= 0:
-        return 0.0
-    shared = width * height
-    union = region.width * region.height + truth.width * truth.height - shared
-    return min(1.0, float(shared / union))
+def pixel_overlaps_of_boxes(first: Floats, second: Floats, size: Size | None) -> Floats:
+    """`pixel_overlap` for rows of upright boxes, without drawing them."""
+    pairs = np.round([first, second])
+    low, high = pairs[..., :2], pairs[..., :2] + pairs[..., 2:]
+    is_one_line = (high.max(axis=0) - low.min(axis=0) <= 1).any(axis=1)  # to the toolkit, such boxes agree
+    low, high = np.clip([low, high], 0, size or _ANY_IMAGE)
+    shows_one_line = (high.max(axis=0) - low.min(axis=0) <= 1).any(axis=1)
+    inside = np.concatenate([low, np.maximum(high - low, 0)], axis=2)
+    return np.select([is_one_line, shows_one_line], [1.0, 0.0], box_overlaps(*inside))
 
 
-def centre_error(region: Region, truth: Region) -> float:
-    """The distance in pixels between the centres of the regions' enclosing boxes."""
-    centres = [shape.convert(RegionType.RECTANGLE).center() for shape in (region, truth)]
-    return float(np.linalg.norm(np.subtract(*centres)))
+def box_overlaps(first: Floats, second: Floats) -> Floats:
+    """Intersection over union as OTB counts it: exact, and not cut to the image. It is 0 where a box is missing."""
+    low = np.maximum(first[:, :2], second[:, :2])
+    high = np.minimum(first[:, :2] + first[:, 2:], second[:, :2] + second[:, 2:])
+    shared = np.maximum(high - low, 0).prod(axis=1)
+    union = first[:, 2:].prod(axis=1) + second[:, 2:].prod(axis=1) - shared
+    overlaps: Floats = np.minimum(np.divide(shared, union, out=np.zeros_like(shared), where=shared > 0), 1.0)
+    return overlaps
+
+
+def centre_errors(boxes: Floats, truth: Floats, normalised: bool = False) -> Floats:
+    """The distances between centres: in pixels, or in the annotation's widths and heights. NaN where one is missing."""
+    offsets = boxes[:, :2] + boxes[:, 2:] / 2 - truth[:, :2] - truth[:, 2:] / 2
+    with np.errstate(invalid="ignore", divide="ignore"):
+        errors: Floats = np.linalg.norm(offsets / truth[:, 2:] if normalised else offsets, axis=1)
+    return errors
+
+
+def _enclosing_box(region: Region) -> tuple[float, ...]:
+    if type(region) is Rectangle:
+        return region.x, region.y, region.width, region.height
+    if isinstance(region, Mask):
+        return MaskRegion.of(region.mask.astype(bool), *region.offset) or _NO_BOX
+    return _NO_BOX if isinstance(region, Special) else _enclosing_box(region.convert(RegionType.RECTANGLE))

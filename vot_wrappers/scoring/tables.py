@@ -60,9 +60,11 @@ class Table:
         return [column.show(row.cells.get(column.key)) for column in self.columns]
 
     def is_best(self, row: Row, column: Column) -> bool:
+        if not (column.better and row.ranked):
+            return False
         rivals = [other.cells.get(column.key) for other in self.rows if other.ranked]
         values = [value for value in rivals if isinstance(value, int | float)]
-        if not (column.better and row.ranked and len(values) > 1):
+        if len(values) < 2:
             return False
         best = max(values) if column.better > 0 else min(values)
         return column.show(row.cells.get(column.key)) == column.show(best)
@@ -98,26 +100,38 @@ def _csv_cell(cell: Cell) -> Cell:
 
 
 def to_latex(table: Table) -> str:
+    """A float, with the label tab:NAME and the notes below it."""
+    notes = " ".join(table.notes).translate(_LATEX_ESCAPES)
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{table.title.translate(_LATEX_ESCAPES)}.}}",
+        rf"\label{{tab:{table.name}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        f"{to_tabular(table).rstrip()}}}",
+        *([rf"\par\smallskip{{\footnotesize\raggedright {notes}\par}}"] if notes else []),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def to_tabular(table: Table) -> str:
+    """The bare tabular, for a float of the reader's own."""
+
     def cell(row: Row, column: Column, shown: str) -> str:
         return rf"\textbf{{{shown}}}" if table.is_best(row, column) else shown.translate(_LATEX_ESCAPES)
 
     def line(cells: list[str]) -> str:
-        return f"    {' & '.join(cells)} \\\\"
+        return f"  {' & '.join(cells)} \\\\"
 
-    caption = " ".join([f"{table.title}.", *table.notes])
     lines = [
-        r"% Needs \usepackage{booktabs,graphicx}",
-        r"\begin{table}",
-        r"  \centering",
-        rf"  \caption{{{caption.translate(_LATEX_ESCAPES)}}}",
-        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"  \begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in table.columns)}}}",
-        r"    \toprule",
+        rf"\begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in table.columns)}}}",
+        r"  \toprule",
         line([column.title.translate(_LATEX_ESCAPES) for column in table.columns]),
-        r"    \midrule",
+        r"  \midrule",
         *(line([cell(row, *pair) for pair in zip(table.columns, table.shown(row), strict=True)]) for row in table.rows),
-        r"    \bottomrule",
-        r"  \end{tabular}}",
-        r"\end{table}",
+        r"  \bottomrule",
+        r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
