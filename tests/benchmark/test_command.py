@@ -48,6 +48,18 @@ def test_one_pass_scores_what_the_tracker_says_of_a_loss(benchmark, draw_sequenc
     assert "Lost when wrong" in capsys.readouterr().out
 
 
+def test_a_benchmark_is_scored_by_its_own_rules(benchmark, draw_sequence):
+    """LaSOT counts the frames that lack the target as misses, where OTB leaves them out."""
+    folder = draw_sequence([5] * 3 + [None])
+    as_otb = benchmark(folder, TOY, "--one-pass", "--runs", 1)
+    (folder / "sequence").write_text("origin=lasot\n")
+    as_lasot = benchmark(folder, TOY, "--one-pass", "--runs", 1)
+    assert [scores["trackers"][TOY]["op"]["value"] for scores in (as_otb, as_lasot)] == [1, 0.75]
+    assert as_lasot["conditions"]["scored_as"] == "LaSOT"
+    (folder / "sequence").write_text("origin=vot2017\n")
+    assert "one of 356 frames" in benchmark(folder, TOY, "--runs", 1)["why_no_eao"]
+
+
 def test_masks_are_scored_from_the_first_mask_or_from_its_box(benchmark, draw_sequence, capsys):
     folder, name = draw_sequence([5] * 5), "followers:Echo"
     (folder / "masks").mkdir()

@@ -170,6 +170,12 @@ def test_a_locked_zip_is_named(desk, raw, capsys):
     assert "locked.zip is locked with a password" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(("stack", "message"), [("otb", "TRACKER/SEQUENCE.txt"), ("vot2019-lt", "has neither")])
+def test_runs_that_no_report_of_the_workspace_would_show_are_refused(desk, raw, capsys, stack, message):
+    assert desk.prepare("--stack", stack).run("import-results", raw) == 1
+    assert message in capsys.readouterr().err
+
+
 def test_the_lengths_of_the_challenge_are_those_of_its_annotations(shared):
     with tarfile.open(shared / "published/vot2015.tar.xz") as tar:
         annotations = (member for member in tar if member.name.endswith("groundtruth.txt"))

@@ -54,10 +54,13 @@ def manifest_of_checked(archive):
         return yaml.safe_load(packed.read("manifest.yml"))
 
 
-def test_pack_holds_a_run_for_each_target(workspace):
+def test_an_archive_and_an_export_hold_a_run_for_each_target(workspace):
     assert main(["evaluate", "--workspace", str(workspace), "--jobs", "1", "JSSC"]) == 0
     assert main(["pack", "--workspace", str(workspace), "JSSC"]) == 0
     assert manifest_of_checked(min(workspace.glob("submissions/*.zip")))["stack"] == "vots2025/main"
+    assert main(["export-results", "--workspace", str(workspace), str(workspace / "out")]) == 0
+    for name, corner in CORNERS.items():
+        assert np.loadtxt(workspace / f"out/JSSC/pair_{name}.txt", delimiter=",")[0].tolist() == [*corner, 24, 24]
 
 
 @pytest.mark.skipif("VOT_TRACKERS_VOTS" not in os.environ, reason="needs an environment with the newest toolkit")

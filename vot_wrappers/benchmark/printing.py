@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vot_wrappers.benchmark.summary import Summary
 from vot_wrappers.scoring.tables import Column, Row, Table
 
-# The scores of each table. One is shown if the summary has its first score.
+# The scores of each table. A summary has those of its protocol and its benchmark.
 _SCORES = {
     "With resets": [Column("accuracy", "A", 3), Column("failures", "Failures", 1), Column("eao", "EAO", 3)],
     "With a prompt after every ten wrong frames": [
@@ -16,6 +16,11 @@ _SCORES = {
         Column("auc", "AUC", 3),
         Column("dp", "DP", 3),
         Column("op", "OP", 3),
+        Column("precision", "Precision", 3),
+        Column("normalised_precision", "Norm. precision", 3),
+        Column("average_overlap", "AO", 3),
+        Column("sr50", "SR@0.5", 3),
+        Column("sr75", "SR@0.75", 3),
         Column("mean_overlap", "Overlap", 3),
     ],
     "Knowing when it is lost": [
@@ -63,8 +68,8 @@ def sequence_table(summary: Summary) -> Table:
 
 def _groups(summary: Summary) -> dict[str, list[Column]]:
     entry = next(iter(summary["trackers"].values()))
-    groups = {title: scores for title, scores in _SCORES.items() if scores[0].key in entry}
-    return {title: [score for score in scores if score.key in entry] for title, scores in groups.items()}
+    groups = {title: [score for score in scores if score.key in entry] for title, scores in _SCORES.items()}
+    return {title: scores for title, scores in groups.items() if any(score.key != "quality" for score in scores)}
 
 
 def _notes(summary: Summary) -> list[str]:

@@ -11,12 +11,12 @@ from vot.region import Region, Special
 from trackers import Box, Estimate
 from trackers.cues import Cue, box_of
 from trackers.interface import Frame, Mask
-from vot_wrappers.benchmark.regions import pixels_of, reported, start_box
+from vot_wrappers.benchmark.regions import reported, start_box
 from vot_wrappers.benchmark.timed import TimedTracker
 from vot_wrappers.datasets.annotations import Track
 from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.scoring.losses import Verdict
-from vot_wrappers.scoring.masks import contour_accuracy, region_similarity
+from vot_wrappers.scoring.masks import contour_accuracy, pixels_of, region_similarity
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
 from vot_wrappers.scoring.runs import FAILURE, SKIPPED, START, Run
 
@@ -60,29 +60,30 @@ def follow(
 ) -> Trial:
     """Track one sequence. As in the toolkit, an absent target is a failure, and the restart waits for it."""
 
-    def prompt(index: int, frame: Frame) -> Cue:
+    def prompt(index: int) -> Cue:
         if video.masks and video.masks[index] and not from_box:
-            mask = pixels_of(toolkit_region(video.masks[index]), frame)
+            mask = pixels_of(toolkit_region(video.masks[index]), size)
             return Cue(box_of(mask), mask)
         # Seeded by the frame, so that all trackers that are prompted here get the same box.
         return Cue(_shifted(start_box(video.groundtruth[index] or ()), shift, random.Random(f"{seed} {index}")))
 
     height, width = video.frame_at(0).shape[:2]
+    size = width, height
     truth = [toolkit_region(annotation) for annotation in video.groundtruth]
     takes_masks = isinstance(video.groundtruth[0], MaskRegion)
     regions: list[Region] = [Special(SKIPPED)] * len(truth)
     seconds: list[float | None] = [None] * len(truth)
-    trial = Trial(Run(regions, truth, (width, height), seconds))
+    trial = Trial(Run(regions, truth, size, seconds))
     tracking, next_start, spoilt = False, 0, 0
     for index, annotation in enumerate(video.groundtruth):
         if not tracking:
             if index >= next_start and annotation:
-                tracker.init(frame := video.frame_at(index), prompt(index, frame))
+                tracker.init(video.frame_at(index), prompt(index))
                 regions[index], tracking = Special(START), True
             continue
         estimate, seconds[index] = tracker.update(frame := video.frame_at(index))
         regions[index] = reported(estimate, frame, takes_masks)
-        overlap = pixel_overlap(regions[index], truth[index], (width, height)) if annotation else 0.0
+        overlap = pixel_overlap(regions[index], truth[index], size) if annotation else 0.0
         trial.verdicts.append(verdict := Verdict(overlap, not annotation, estimate.lost, estimate.confidence))
         if protocol is Protocol.RESETS and verdict.wrong:
             regions[index] = Special(FAILURE)
@@ -90,11 +91,11 @@ def follow(
         elif protocol is Protocol.PROMPTED and verdict.quality == 0:
             spoilt += 1
             if spoilt >= PATIENCE and annotation:
-                tracker.correct(frame := video.frame_at(index), prompt(index, frame))
+                tracker.correct(video.frame_at(index), prompt(index))
                 trial.prompts.append(index)
                 spoilt = 0
         elif protocol is Protocol.ONE_PASS and index < len(video.masks) - 1:
-            found, mask = _mask_of(estimate, frame), pixels_of(toolkit_region(video.masks[index]), frame)
+            found, mask = _mask_of(estimate, frame), pixels_of(toolkit_region(video.masks[index]), size)
             trial.j_and_f.append((region_similarity(found, mask), contour_accuracy(found, mask)))
     return trial
 
@@ -107,4 +108,4 @@ def _mask_of(estimate: Estimate, frame: Frame) -> Mask:
     """A tracker that draws no mask is scored by its box, filled."""
     if estimate.lost or (estimate.mask is not None and not estimate.mask.any()):
         return np.zeros(frame.shape[:2], bool)
-    return pixels_of(reported(estimate, frame, takes_masks=True), frame)
+    return pixels_of(reported(estimate, frame, takes_masks=True), (frame.shape[1], frame.shape[0]))

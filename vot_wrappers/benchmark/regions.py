@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 import trax
-from vot.region import Region, RegionType, Special
+from vot.region import Region
 from vot.tracker.trax import convert_traxregion
 
 from trackers import Box, Estimate
-from trackers.interface import Frame, Mask
+from trackers.interface import Frame
 from vot_wrappers.datasets import annotations
 from vot_wrappers.scoring.overlap import toolkit_region
 from vot_wrappers.targets import region_of
@@ -24,14 +24,6 @@ def reported(estimate: Estimate, frame: Frame, takes_masks: bool) -> Region:
     if region.type == trax.Region.MASK:
         return convert_traxregion(region)
     return toolkit_region(_rounded(region.bounds() if region.type == trax.Region.RECTANGLE else np.ravel(list(region))))
-
-
-def pixels_of(region: Region, frame: Frame) -> Mask:
-    height, width = frame.shape[:2]
-    if isinstance(region, Special) or region.is_empty():
-        return np.zeros((height, width), bool)
-    pixels: Mask = region.convert(RegionType.MASK).rasterize((0, 0, width - 1, height - 1)).view(bool)
-    return pixels
 
 
 def _rounded(coordinates: Iterable[float]) -> annotations.Region:

@@ -36,7 +36,8 @@ def run(args: argparse.Namespace) -> None:
     from vot_wrappers.benchmark.printing import comparison_tables, sequence_table
     from vot_wrappers.benchmark.protocol import Protocol
     from vot_wrappers.benchmark.running import Procedure, Variant, run_benchmark
-    from vot_wrappers.benchmark.summary import summarise
+    from vot_wrappers.benchmark.summary import Rules, summarise
+    from vot_wrappers.datasets.catalogue import benchmark_for
     from vot_wrappers.datasets.folders import read_dataset
     from vot_wrappers.scoring.tables import to_text
 
@@ -58,8 +59,10 @@ def run(args: argparse.Namespace) -> None:
     if withheld := [sequence.name for sequence in sequences if sequence.withheld]:
         raise CommandError(f"only the first frame of {withheld[0]} is annotated, so there is nothing to score against")
 
+    rules = Rules.of(benchmark_for(list(available.values())), protocol)
     conditions = {
         "protocol": protocol,
+        "scored_as": rules.title,
         "sequences": len(sequences),
         "frames": sum(len(sequence.frames) for sequence in sequences),
         "seeds": list(seeds),
@@ -71,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
         "device": args.device,
     }
     trials = run_benchmark(sequences, variants, procedure, args.jobs)
-    summary = {"conditions": conditions} | summarise(variants, trials, protocol)
+    summary = {"conditions": conditions} | summarise(variants, trials, rules)
     tables = [*([sequence_table(summary)] if args.per_sequence else []), *comparison_tables(summary)]
     print(", ".join(f"{key}: {value}" for key, value in conditions.items()))
     print("Brackets hold 95% intervals over the sequences.", *map(to_text, tables), sep="\n\n")

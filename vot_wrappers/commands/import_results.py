@@ -23,3 +23,4 @@ def run(args: argparse.Namespace) -> None:
             print(f"On {len(replaced)} of them, these runs have replaced those of an earlier import.")
     if done.other_videos:
         print(f"Left out, because the archive has another video by that name: {', '.join(done.other_videos)}.")
+        print("Its files for these have another number of rows than the video has frames, or another target.")

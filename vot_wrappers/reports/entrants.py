@@ -14,15 +14,19 @@ from vot.workspace import Workspace
 import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.results.imported import Annotations, differing_annotations, imported_folders, read_imported
-from vot_wrappers.results.names import ONE_PASS, RESETS, is_earlier
+from vot_wrappers.results.imported import (
+    IMPORTED_AS,
+    Annotations,
+    differing_annotations,
+    imported_folders,
+    read_imported,
+)
+from vot_wrappers.results.names import is_earlier
 from vot_wrappers.results.status import result_status
 from vot_wrappers.results.stored import read_sequence_runs
 from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.protocols import Protocol
 from vot_wrappers.scoring.scores import Scores
-
-_IMPORTED_AS = {"resets": RESETS, "one_pass": ONE_PASS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +93,9 @@ def _imported(workspace: Workspace, name: str, folder: Path) -> Entrant:
     annotations = differing_annotations(folder, workspace.dataset)
 
     def read(protocol: Protocol, sequence: Sequence) -> list[Run]:
-        if protocol.name not in _IMPORTED_AS or len(sequence.objects()) > 1:
+        if protocol.name not in IMPORTED_AS or len(sequence.objects()) > 1:
             return []
-        return read_imported(folder, _IMPORTED_AS[protocol.name], sequence, annotations.get(sequence.name))
+        return read_imported(folder, IMPORTED_AS[protocol.name], sequence, annotations.get(sequence.name))
 
     return Entrant(name, read, imported=True, annotations=annotations)
 

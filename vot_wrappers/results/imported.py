@@ -11,9 +11,12 @@ from vot.region import Region
 from vot.workspace import Workspace
 
 from vot_wrappers.datasets.annotations import read_annotations
+from vot_wrappers.results.names import ONE_PASS, RESETS
 from vot_wrappers.results.stored import read_folder
 from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.overlap import toolkit_region
+
+IMPORTED_AS = {"resets": RESETS, "one_pass": ONE_PASS}  # the protocols that take imports, and their folders
 
 Annotations = dict[str, list[Region]]
 

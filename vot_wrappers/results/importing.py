@@ -9,18 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from vot.dataset import Dataset, Sequence
+from vot.dataset import Sequence
 from vot.workspace import Workspace
 
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.archives import Member, open_archive
-from vot_wrappers.results.imported import annotations_file, read_own_annotations, read_runs, store_of
+from vot_wrappers.results.imported import IMPORTED_AS, annotations_file, read_own_annotations, read_runs, store_of
 from vot_wrappers.results.layouts import Layouts, Place
-from vot_wrappers.results.names import ONE_PASS, RESETS
+from vot_wrappers.results.names import ONE_PASS
 from vot_wrappers.results.unpacking import SAME_ANNOTATIONS, Batch, unpack
+from vot_wrappers.scoring.protocols import protocols_of
 from vot_wrappers.scratch import scratch_folder
 
-# Years reuse a name for another cut of a video, even of the same length, so boxes must agree as well.
+# Benchmarks reuse a name for another cut of a video, even of the same length, so boxes must agree as well.
 _SAME_START = 0.2  # mean overlap of a tracker with the annotation, just after it was started
 _START_FRAMES = 5
 
@@ -39,7 +40,7 @@ def import_results(workspace: Workspace, source: Path, names: Collection[str], a
     dataset, store = workspace.dataset, store_of(workspace)
     with scratch_folder(workspace.directory) as scratch:
         with open_archive(source) as members:
-            batches, other_videos = unpack(_chosen(members, source, dataset, names, alias), dataset, scratch)
+            batches, other_videos = unpack(_chosen(members, source, workspace, names, alias), dataset, scratch)
         kept: dict[Path, Batch] = {}
         for batch in batches:
             tracker, experiment, sequence, *_ = batch.place
@@ -62,17 +63,23 @@ def import_results(workspace: Workspace, source: Path, names: Collection[str], a
 
 
 def _chosen(
-    members: list[Member], source: Path, dataset: Dataset, names: Collection[str], alias: str | None
+    members: list[Member], source: Path, workspace: Workspace, names: Collection[str], alias: str | None
 ) -> list[tuple[Member, Place | None]]:
     """The runs to unpack, and the archive's own annotations, which have no place."""
-    layouts = Layouts(dataset.keys())
+    experiments = [
+        IMPORTED_AS[each.name] for each in protocols_of(workspace.stack, "otb")[0] if each.name in IMPORTED_AS
+    ]
+    if not experiments:
+        raise CommandError("only runs with resets or of one pass can be imported, and this workspace has neither")
+    layouts = Layouts(sequence.name for sequence in workspace.dataset if len(sequence.objects()) == 1)
     places = {member.path: layouts.place_of(member.path) for member in members}
-    runs = {path: place for path, place in places.items() if place and place.experiment in (RESETS, ONE_PASS)}
+    runs = {path: place for path, place in places.items() if place and place.experiment in experiments}
     held = sorted({place.tracker for place in runs.values()})
     if not held:
         raise CommandError(
-            f"{source} has no results on the workspace's videos: they are looked for as TRACKER/SEQUENCE.txt, "
-            f"TRACKER/SEQUENCE/SEQUENCE_001.txt and TRACKER/{RESETS}/SEQUENCE/SEQUENCE_001.txt"
+            f"{source} has no results on the workspace's videos: they are looked for as "
+            + " or ".join(f"TRACKER/{experiment}/SEQUENCE/SEQUENCE_001.txt" for experiment in experiments)
+            + " or TRACKER/SEQUENCE.txt" * (ONE_PASS in experiments)
         )
     if unknown := [name for name in names if name not in held]:
         raise CommandError(f"{source} has no results of {', '.join(unknown)} on these videos: it has {', '.join(held)}")

@@ -26,8 +26,13 @@ def read_boxes(file: Path, sequence: Sequence) -> list[annotations.Region | None
 
 
 def flat_files(runs: list[Run], sequence: Sequence) -> dict[str, str]:
-    """The first run, as OTB's and LaSOT's results are kept, and its times where got10k looks for them."""
-    return {f"{sequence.name}.txt": boxes_text(runs[0], sequence), f"times/{sequence.name}_time.txt": _times(runs[:1])}
+    """Each target's first run, named as pytracking names it, and its times where got10k looks for them."""
+    firsts = {run.target: run for run in reversed(runs)}
+    files: dict[str, str] = {}
+    for target, run in firsts.items():
+        name = f"{sequence.name}_{target}" if len(firsts) > 1 else sequence.name
+        files |= {f"{name}.txt": boxes_text(run, sequence), f"times/{name}_time.txt": _times([run])}
+    return files
 
 
 def got10k_files(runs: list[Run], sequence: Sequence) -> dict[str, str]:

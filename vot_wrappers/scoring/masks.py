@@ -4,10 +4,21 @@ import math
 
 import cv2
 import numpy as np
+from vot.region import Rectangle, Region, Special
 
 from trackers.interface import Mask
+from vot_wrappers.scoring.overlap import Size
 
 _TOLERANCE = 0.008  # of the frame's diagonal: outlines that are closer than this match
+
+
+def pixels_of(region: Region, size: Size) -> Mask:
+    if isinstance(region, Special):
+        return np.zeros(size[::-1], bool)
+    if isinstance(region, Rectangle):  # rounded, as for an overlap
+        region = Rectangle(*np.round([region.x, region.y, region.width, region.height]))
+    drawn: Mask = region.rasterize((0, 0, size[0] - 1, size[1] - 1)).astype(bool)
+    return drawn
 
 
 def region_similarity(found: Mask, truth: Mask) -> float:

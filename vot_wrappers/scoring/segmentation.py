@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from vot.region import Rectangle, Region, Special
+from vot.region import Special
 
-from trackers.interface import Mask
 from vot_wrappers.scoring.figures import Figure, Floats
-from vot_wrappers.scoring.masks import contour_accuracy, region_similarity
+from vot_wrappers.scoring.masks import contour_accuracy, pixels_of, region_similarity
 from vot_wrappers.scoring.one_pass import OVERLAPS
-from vot_wrappers.scoring.overlap import Size
 from vot_wrappers.scoring.runs import Run
 from vot_wrappers.scoring.scores import Curve, Scores
 
@@ -83,15 +81,6 @@ def _vots_terms(run: Run) -> list[float]:
 def _j_and_f(run: Run) -> Floats:
     assert run.size
     frames = range(1, max(len(run) - 1, 2))
-    pairs = ((_drawn(run.regions[frame], run.size), _drawn(run.truth[frame], run.size)) for frame in frames)
+    pairs = ((pixels_of(run.regions[frame], run.size), pixels_of(run.truth[frame], run.size)) for frame in frames)
     means: Floats = np.mean([(region_similarity(*pair), contour_accuracy(*pair)) for pair in pairs], axis=0)
     return means
-
-
-def _drawn(region: Region, size: Size) -> Mask:
-    if isinstance(region, Special):
-        return np.zeros(size[::-1], bool)
-    if isinstance(region, Rectangle):  # rounded, as for an overlap
-        region = Rectangle(*np.round([region.x, region.y, region.width, region.height]))
-    drawn: Mask = region.rasterize((0, 0, size[0] - 1, size[1] - 1)).astype(bool)
-    return drawn
