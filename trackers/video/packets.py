@@ -31,7 +31,7 @@ def open_container(path: Path) -> InputContainer:
 
 class Reader:
     def __init__(self, path: Path) -> None:
-        self.suspect = False  # whether the container has shown a fault so far
+        self.suspect = False  # whether the file has shown a fault so far
         self.exhausted = False  # whether its last packet has been read
         self._broken = False
         with av.logging.Capture() as log:
@@ -48,10 +48,12 @@ class Reader:
             raise ValueError(f"cannot open {path}: it is not a readable video")
         self.stream = films[0]
         self.stream.thread_type = "AUTO"
+        self._is_avi = self.container.format.name == "avi"
+        self._index_offsets: set[int] = set()
 
     def stamp(self, frame: av.VideoFrame) -> int | None:
         """AVI has only the order of decoding, from which FFmpeg guesses the other stamps badly."""
-        return frame.dts if self.container.format.name == "avi" else frame.best_effort_timestamp
+        return frame.dts if self._is_avi else frame.best_effort_timestamp
 
     def close(self) -> None:
         self.container.close()
@@ -79,6 +81,7 @@ class Reader:
                     raise DamageError from error
                 continue  # a broadcast is recorded from anywhere, and begins with its first key frame
             for frame in frames:
+                self.suspect |= frame.is_corrupt
                 # A frame's second field may be a packet of its own, half a frame later.
                 owed, latest_frame = owed - 1, max(latest_frame, (frame.pts or 0) + frame.duration * 3 // 4)
                 if key is None or frame.pts == key:
@@ -94,9 +97,20 @@ class Reader:
         while (packet := self._next(packets)) is not None:
             self.suspect |= packet.is_corrupt
             if packet.stream is self.stream and packet.size:
+                if self._is_avi and self._is_misplaced(packet):
+                    self._broken = True
+                    break
                 yield packet
-        self.exhausted = True
+        self.exhausted = packet is None
         yield av.Packet()
+
+    def _is_misplaced(self, packet: av.Packet[Any]) -> bool:
+        """An AVI's stamps are counted out as it is read, so a loss leaves no gap. It shows against the index."""
+        entries = self.stream.index_entries
+        found = entries.search_timestamp(packet.dts or 0, any_frame=True)
+        if found >= 0 and entries[found].timestamp == packet.dts and packet.pos is not None:
+            self._index_offsets.add(packet.pos - entries[found].pos)
+        return len(self._index_offsets) > 1
 
     def _next(self, packets: Iterator[av.Packet[Any]]) -> av.Packet[Any] | None:
         try:

@@ -45,7 +45,8 @@ class Prompt:
             cue = Cue.checked(bounds, self.box, self.mask, self.point)
             if self.mask is None and max(map(abs, numbers := tuple(cue.box or cue.point or ()))) < SHARE:
                 pixels = ",".join(f"{share * side:.0f}" for share, side in zip(numbers, bounds[2:] * 2, strict=False))
-                raise ValueError(f"{numbers} seems to be in shares of the frame: give pixels, which would be {pixels}")
+                given = ",".join(f"{number:g}" for number in numbers)
+                raise ValueError(f"{given} seems to be in shares of the frame: give pixels, which would be {pixels}")
 
 
 def by_target(prompts: Iterable[Prompt]) -> dict[str, dict[int, Prompt]]:
