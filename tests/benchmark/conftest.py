@@ -2,26 +2,13 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import cv2
-import numpy as np
 import pytest
 
 from vot_wrappers.cli import main
 
+from ..evaluation.conftest import draw, easy_sequences
 
-def draw(folder, width, lefts, rotated=False):
-    """A bright square whose left edge is at each of `lefts` in turn; None hides it."""
-    (folder / "color").mkdir(parents=True)
-    rows = []
-    for number, x in enumerate(lefts, start=1):
-        frame = np.zeros((40, width, 3), np.uint8)
-        if x is None:
-            rows.append("nan,nan,nan,nan")
-        else:
-            frame[14:26, x : x + 12] = 255
-            rows.append(f"{x + 1.123456},13,{x + 13},15,{x + 11},27,{x - 1},25.1" if rotated else f"{x},14,12,12")
-        cv2.imwrite(str(folder / "color" / f"{number:08d}.png"), frame)
-    (folder / "groundtruth.txt").write_text("\n".join(rows))
+__all__ = ["easy_sequences"]
 
 
 @pytest.fixture(scope="session")
@@ -30,14 +17,6 @@ def hard_sequences(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hard")
     draw(folder / "jumps", 96, [5 + n % 20 + 50 * (n // 130 % 2) for n in range(380)], rotated=True)
     draw(folder / "hides", 80, [None if 20 <= n < 30 else 5 + n for n in range(50)])
-    return folder
-
-
-@pytest.fixture(scope="session")
-def easy_sequences(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("easy")
-    for name, width, length in [("long", 64, 20), ("middle", 72, 16), ("short", 80, 12)]:
-        draw(folder / name, width, range(5, 5 + length))
     return folder
 
 

@@ -30,18 +30,9 @@ def draw(folder, width, lefts, rotated=False):
             rows.append("nan,nan,nan,nan")
         else:
             frame[14:26, x : x + 12] = 255
-            rows.append(f"{x + 1},13,{x + 13},15,{x + 11},27,{x - 1},25" if rotated else f"{x},14,12,12")
+            rows.append(f"{x + 1.123456},13,{x + 13},15,{x + 11},27,{x - 1},25.1" if rotated else f"{x},14,12,12")
         cv2.imwrite(str(folder / "color" / f"{number:08d}.png"), frame)
     (folder / "groundtruth.txt").write_text("\n".join(rows))
-
-
-@pytest.fixture(scope="session")
-def hard_sequences(tmp_path_factory):
-    """Rotated boxes, jumps, an absent target, and enough frames for EAO."""
-    folder = tmp_path_factory.mktemp("hard")
-    draw(folder / "jumps", 96, [5 + n % 20 + 50 * (n // 130 % 2) for n in range(380)], rotated=True)
-    draw(folder / "hides", 80, [None if 20 <= n < 30 else 5 + n for n in range(50)])
-    return folder
 
 
 @pytest.fixture(scope="session")

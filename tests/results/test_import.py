@@ -101,6 +101,14 @@ def test_a_source_without_usable_results_is_refused(desk, raw, capsys):
     assert not (desk.directory / "imported").exists()
 
 
+def test_an_import_as_version_0_2_0_stored_it_is_reported(desk):
+    stored = desk.prepare(a=30).directory / "imported/Rival"
+    desk.write_rows(stored / "baseline/a/a_001.txt", desk.tracked(30, failures=[20]))
+    desk.write_rows(stored / "annotations/a.txt", [WIDER] * 30)
+    scores = desk.summary()["Rival"]
+    assert (scores["failures"], scores["accuracy"]) == (1, pytest.approx(0.8))
+
+
 def test_a_second_import_replaces_only_what_it_brings(desk, raw, capsys):
     desk.write_rows(raw / "annotations/a/groundtruth.txt", [WIDER] * 30)
     desk.write_rows(desk.root / "second/Rival/unsupervised/a/a_001.txt", desk.tracked(30))

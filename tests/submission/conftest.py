@@ -1,0 +1,3 @@
+from ..reports.conftest import desk
+
+__all__ = ["desk"]
