@@ -6,12 +6,14 @@ import sys
 import tempfile
 import traceback
 from functools import partial
+from pathlib import Path
 
 import trax
 
 import trackers
 from trackers.video.images import read_image
 from vot_wrappers.entries import Entry
+from vot_wrappers.results.identity import ANY_CONDITIONS, PROPERTY, digest, identity_of_entry
 from vot_wrappers.targets import Answer, Targets
 
 
@@ -44,11 +46,12 @@ def serve(default_name: str = "") -> None:
         entry = Entry.from_environment(os.environ, default_name)
         # Weights load before the handshake, where no timeout runs. With no seed, no run repeats an earlier draw.
         targets = Targets(partial(trackers.create, entry.name, device=entry.device, seed=None, **entry.settings))
+        stamp = _stamp(entry, targets.precision)
         server = _greet()
         while (request := server.wait()).type != trax.TraxStatus.QUIT:
             answers = _answers(targets, request)
             output.relay()
-            server.status(answers)
+            server.status([(region, properties | stamp) for region, properties in answers])
         server.quit()
     except Exception as error:
         traceback.print_exc()
@@ -58,6 +61,12 @@ def serve(default_name: str = "") -> None:
         output.relay()
         server.quit(reason=_reason(error))
         sys.exit(1)
+
+
+def _stamp(entry: Entry, precision: str) -> dict[str, str]:
+    """For a workspace that is not ours. Ours replace it with one that also covers the run's conditions."""
+    folders = [Path(folder) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    return {PROPERTY: f"{digest(identity_of_entry(entry, folders))}-{precision}-{ANY_CONDITIONS}"}
 
 
 def _trax_name(descriptor: int) -> str:

@@ -11,9 +11,11 @@ from trackers import Box, Estimate, Tracker
 from trackers.cues import box_of
 from trackers.interface import Frame, Mask
 
+OWN = "own"  # the precision of a user's tracker, which its code and device decide
+
 # A property of a start, by which our workspaces say what the experiment expects while a target is lost.
 WHEN_LOST, EMPTY, GUESS = "when_lost", "empty", "guess"
-PRECISION = "precision"  # a property of the answer to a start, from a tracker of ours
+PRECISION = "precision"  # a property of the answer to a start
 
 Answer = tuple[trax.Region, dict[str, float | str]]
 
@@ -36,6 +38,7 @@ class Targets:
         self._create = create
         self._trackers = [create()]
         self._followed: list[_Target] = []
+        self.precision: str = getattr(self._trackers[0], "precision", OWN)
 
     def clear(self) -> None:
         self._followed.clear()
@@ -51,7 +54,7 @@ class Targets:
         # TraX does not name the experiment. Unless told, masks or several targets are taken for VOTS.
         when_lost = properties.get(WHEN_LOST, EMPTY if is_mask or among_others else GUESS)
         self._followed.append(_Target(tracker, is_mask, when_lost == EMPTY))
-        return region, {PRECISION: tracker.precision} if hasattr(tracker, "precision") else {}
+        return region, {PRECISION: self.precision}
 
     def update(self, frame: Frame) -> list[Answer]:
         if not self._followed:

@@ -88,7 +88,7 @@ def test_runs_of_other_settings_and_damaged_runs_are_superseded_and_never_lost(m
     lab.register(Toy="speed=0.5")
     assert status(lab, "Toy").stale
     assert lab.evaluate("Toy", "--jobs", "1") == 0
-    assert "moved 6 runs that are stale" in capsys.readouterr().err
+    assert "moved 6 runs that are stale or unverified" in capsys.readouterr().err
     assert not status(lab, "Toy").stale
     assert lab.files("Toy")["baseline/long/long_001.bin"] != first["baseline/long/long_001.bin"]
 

@@ -1,16 +1,19 @@
 """A stored run counts only for what made it, under our commands and the toolkit's."""
 
 import json
+import shutil
 import zipfile
 from argparse import Namespace
 
 import pytest
 import yaml
+from vot.tracker import Tracker
 from vot.utilities import cli
 from vot.workspace import Workspace
 
 from vot_wrappers.cli import main
 from vot_wrappers.errors import CommandError
+from vot_wrappers.results.provenance import maker_of
 from vot_wrappers.results.status import result_status
 from vot_wrappers.workspaces.loading import open_workspace
 
@@ -98,6 +101,21 @@ def test_runs_of_two_precisions_do_not_mix(make_lab, easy_sequences):
     assert lab.evaluate("Toy", "--jobs", "1") == 0
     restamp(lab.results / "Toy/unsupervised/long", lambda stamp: stamp.replace("own", "int8"))
     assert "several kinds" in status(lab).why_stale
+
+
+def test_the_precision_is_the_one_that_the_entry_gets_on_this_machine(tmp_path):
+    variables = {"env_tracker_device": "cpu", "env_aten_cpu_capability": "default"}
+    entry = Tracker("T", str(tmp_path / "trackers.ini"), "vot_wrappers.wsjssc", **variables)
+    assert maker_of(entry).precision == "float32"  # low_precision is on, but this CPU has no int8
+
+
+def test_runs_from_a_toolkit_without_our_plugin_still_name_their_tracker(lab):
+    shutil.rmtree(lab.results)
+    (lab.directory / "otb.yaml").write_text("experiments: {unsupervised: {type: unsupervised}}")
+    lab.vot("evaluate", "Toy")
+    assert (status(lab).stale, status(lab).unverified, status(lab).earlier) == (False, True, False)
+    lab.register(Toy="speed=0.5")
+    assert status(lab).stale
 
 
 def test_force_makes_each_run_again_and_loses_none(lab):

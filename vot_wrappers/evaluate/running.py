@@ -8,10 +8,10 @@ from vot.tracker import ObjectStatus, TrackerRuntime
 
 from vot_wrappers.entries import SCRIPTS
 from vot_wrappers.results.parts import Part
-from vot_wrappers.results.provenance import OWN, Maker, Stamp
+from vot_wrappers.results.provenance import Maker, Stamp
 from vot_wrappers.results.run_files import StagedResults
 from vot_wrappers.results.superseded import keep_only
-from vot_wrappers.targets import EMPTY, GUESS, PRECISION, WHEN_LOST
+from vot_wrappers.targets import EMPTY, GUESS, OWN, PRECISION, WHEN_LOST
 
 Reply = tuple[list[ObjectStatus], float]
 

@@ -1,14 +1,13 @@
 """All that decides how an entry of trackers.ini tracks: its code, its settings and the files that they name."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from vot.tracker import Tracker
+from typing import TYPE_CHECKING, Any
 
 import trackers
 from trackers.registry import module_of
@@ -16,6 +15,9 @@ from trackers.weights import SOURCES
 from vot_wrappers.entries import Entry, entry_of, search_folders
 from vot_wrappers.results.sources import Source, modules_of
 from vot_wrappers.workers import THREAD_VARIABLES
+
+if TYPE_CHECKING:  # the server runs under any version of the toolkit, and imports none
+    from vot.tracker import Tracker
 
 Identity = dict[str, Any]
 
@@ -29,19 +31,26 @@ _NEUTRAL_VARIABLES = {
 _MODEL_FILE = re.compile(r".*\.(pt|pth|pth\.tar|ckpt|safetensors|onnx|bin|mat|yaml|yml)|config\.json", re.IGNORECASE)
 
 
-def identity_of(tracker: Tracker) -> Identity:
-    """It holds no path, so a moved file or workspace changes nothing. A faulty entry is a ValueError."""
+PROPERTY = "settings"  # the toolkit stores it beside a run, as bag_001_settings.value
+ANY_CONDITIONS = "0"  # in the stamp of our server, which sees neither the experiment nor the annotations
+
+
+def identity_of(tracker: "Tracker") -> Identity:
+    """A faulty entry is a ValueError.
+
+    Files count by content, so they may move. What may hold a secret counts by digest, as the logs get a copy.
+    """
     folders, description = search_folders(tracker), tracker.describe()
     try:
         entry = entry_of(tracker)
-        identity = _of_entry(entry, folders) if entry else _of_wrapper(description, folders)
+        identity = identity_of_entry(entry, folders) if entry else _of_wrapper(description, folders)
     except ValueError as error:
         raise ValueError(f"the entry {tracker.identifier} of {tracker.source}: {error}") from error
     variables = {name: value for name, value in description["env"].items() if name not in _NEUTRAL_VARIABLES}
-    return identity | {"variables": {name: _hidden(_by_content(value, folders)) for name, value in variables.items()}}
+    return identity | {f"${name}": digest(_by_content(value, folders)) for name, value in variables.items()}
 
 
-def _of_entry(entry: Entry, folders: list[Path]) -> Identity:
+def identity_of_entry(entry: Entry, folders: list[Path]) -> Identity:
     if entry.name in trackers.NAMES:
         return _of_ours(entry.name, entry.settings, folders)
     return {
@@ -79,9 +88,9 @@ def _of_wrapper(description: dict[str, Any], folders: list[Path]) -> Identity:
     hints = [*words, *map(str, arguments.values()), *description["env"].values()]
     return {
         "protocol": protocol,
-        "command": _hidden(command),
-        "arguments": {key: _hidden(_by_content(value, folders)) for key, value in arguments.items()},
-        "programs": [_digest(file) for file in files if file not in scripts],
+        "command": digest(command),
+        "arguments": {key: digest(_by_content(value, folders)) for key, value in arguments.items()},
+        "programs": [_file_digest(file) for file in files if file not in scripts],
     } | _of_code(roots, [*(script.parent for script in scripts), *folders], hints)
 
 
@@ -91,7 +100,7 @@ def _of_code(roots: list[str], folders: list[Path], hints: Iterable[str]) -> Ide
     modules = modules_of(roots, folders, hints)
     own = [module for module in modules.values() if not module.is_ours]
     models = {
-        _digest(file)
+        _file_digest(file)
         for module in own
         for text in filter(_MODEL_FILE.fullmatch, module.source.texts)
         for file in _named_files(text, [module.file.parent, *folders])
@@ -107,7 +116,7 @@ def _of_code(roots: list[str], folders: list[Path], hints: Iterable[str]) -> Ide
 
 def _by_content(value: Any, folders: list[Path]) -> Any:
     files = list(_named_files(value, folders)) if isinstance(value, str) else []
-    return [f"sha256:{_digest(file)}" for file in files] or value
+    return [f"sha256:{_file_digest(file)}" for file in files] or value
 
 
 def _named_files(text: str, folders: list[Path]) -> Iterator[Path]:
@@ -119,7 +128,7 @@ def _named_files(text: str, folders: list[Path]) -> Iterator[Path]:
         yield from (file for file in inside or [path] if file.is_file() and file.suffix != ".log")
 
 
-def _digest(file: Path) -> str:
+def _file_digest(file: Path) -> str:
     status = file.stat()
     return _digest_of_version(file, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
@@ -130,6 +139,5 @@ def _digest_of_version(file: Path, *version: int) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def _hidden(value: Any) -> str:
-    """A variable or a command may hold a secret, and an identity is written to the logs."""
-    return hashlib.sha256(str(value).encode(errors="surrogateescape")).hexdigest()[:12]
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:12]

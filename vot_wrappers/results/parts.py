@@ -70,7 +70,7 @@ class Part:
 
     def _stamp(self, name: str) -> Stamp:
         stamp = Stamp.read(self.folder, name)
-        if stamp.conditions not in ("", self.conditions):  # it may well have another length
+        if stamp.contradicts(self.conditions):  # it may well have another length
             return stamp
         try:
             length = len(read_trajectory(self.experiment.results(self.tracker, self.sequence), name))

@@ -1,7 +1,5 @@
 """The stamp that is stored with each run and says what made it, so that runs of two kinds never mix."""
 
-import hashlib
-import json
 import os
 import re
 import subprocess
@@ -19,7 +17,8 @@ from vot.tracker import Tracker
 import trackers
 from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
-from vot_wrappers.results.identity import identity_of
+from vot_wrappers.results.identity import ANY_CONDITIONS, PROPERTY, digest, identity_of
+from vot_wrappers.targets import OWN
 
 _STAMP = re.compile(r"(?P<fingerprint>[0-9a-z]+)(-(?P<precision>[0-9a-z]+)-(?P<conditions>[0-9a-f]+))?")
 _PRECISION_QUERY = """
@@ -39,7 +38,6 @@ class Maker:
         return f"{self.fingerprint}-{self.precision}" if self.precision else self.fingerprint
 
 
-OWN = "own"  # the precision of a user's tracker, which its code and device decide
 UNKNOWN, DAMAGED = Maker("unknown"), Maker("damaged")
 
 
@@ -52,6 +50,9 @@ class Stamp:
     def is_earlier(self) -> bool:
         """Up to version 0.2.0 a stamp held only a digest of the settings, which cannot prove a run current."""
         return not self.conditions and self.maker not in (UNKNOWN, DAMAGED)
+
+    def contradicts(self, conditions: str) -> bool:
+        return self.conditions not in ("", ANY_CONDITIONS, conditions)
 
     @classmethod
     def read(cls, folder: Path, run: str) -> "Stamp":
@@ -68,7 +69,7 @@ class Stamp:
 
 
 def fingerprint_of(tracker: Tracker) -> str:
-    return _digest(identity_of(tracker))
+    return digest(identity_of(tracker))
 
 
 def maker_of(tracker: Tracker) -> Maker:
@@ -80,7 +81,7 @@ def conditions_of(experiment: Experiment, sequence: Sequence) -> str:
     """A digest of all that decides a run besides the tracker. Pictures count by the sizes of their files."""
     frames, skipped = range(len(sequence)), set(getattr(experiment, "skip_tags", ()))
     channel = sequence.channel()
-    return _digest(
+    return digest(
         {
             "experiment": run_parameters(experiment),
             "annotations": {name: list(map(str, sequence.object(name))) for name in sequence.objects()},
@@ -122,8 +123,4 @@ def _precision_of(tracker: Tracker) -> str:
 
 
 def _stamp_file(folder: Path, run: str) -> Path:
-    return folder / f"{run}_settings.value"
-
-
-def _digest(content: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:12]
+    return folder / f"{run}_{PROPERTY}.value"

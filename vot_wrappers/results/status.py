@@ -8,7 +8,7 @@ from vot.workspace import Workspace
 from vot_wrappers.entries import entry_of
 from vot_wrappers.results.names import is_earlier
 from vot_wrappers.results.parts import parts_of
-from vot_wrappers.results.provenance import DAMAGED, UNKNOWN, Maker, fingerprint_of
+from vot_wrappers.results.provenance import DAMAGED, Maker, fingerprint_of
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,21 @@ class Status:
 def result_status(workspace: Workspace, tracker: Tracker) -> Status:
     missing: dict[str, list[str]] = {experiment.identifier: [] for experiment in workspace.stack}
     makers: set[Maker] = set()
-    changed, earlier = [], False
+    changed, earlier, unverified = [], False, False
     for part in parts_of(workspace, tracker):
         stamps = part.stamps().values()
-        if any(stamp.conditions and stamp.conditions != part.conditions for stamp in stamps):
+        if any(stamp.contradicts(part.conditions) for stamp in stamps):
             changed.append(part.sequence.name)
         elif any(stamp.maker == DAMAGED for stamp in stamps) or not part.has_all_runs():
             missing[part.experiment.identifier].append(part.sequence.name)
         makers |= {stamp.maker for stamp in stamps} - {DAMAGED}
         earlier |= any(stamp.is_earlier for stamp in stamps)
+        unverified |= any(stamp.maker != DAMAGED and stamp.conditions != part.conditions for stamp in stamps)
     why_stale = _why_stale(tracker, makers)
     if changed and not why_stale:
         why_stale = f"were made before the annotations, the pictures or an experiment of {changed[0]} changed"
     earlier |= bool(makers) and is_earlier(tracker.reference)
-    return Status(missing, why_stale, earlier, unverified=earlier or UNKNOWN in makers)
+    return Status(missing, why_stale, earlier, unverified)
 
 
 def _why_stale(tracker: Tracker, makers: set[Maker]) -> str:

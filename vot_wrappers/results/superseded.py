@@ -34,7 +34,7 @@ def keep_only(maker: Maker, part: Part, force: bool = False) -> Moves:
             earlier = part.root.with_name(earlier_name(part.root.name))
             move(name, part.folder, "of an earlier version", str(stamp.maker), earlier)
         elif stamp != Stamp(maker, part.conditions):
-            kind = {DAMAGED: "that are damaged", UNKNOWN: "of unknown origin"}.get(stamp.maker, "that are stale")
+            kind = "that are damaged" if stamp.maker == DAMAGED else "that are stale or unverified"
             move(name, part.folder, kind, str(stamp.maker))
         elif force:
             move(name, part.folder, "that are to be made again", "forced")
