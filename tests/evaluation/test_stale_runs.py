@@ -109,11 +109,13 @@ def test_the_precision_is_the_one_that_the_entry_gets_on_this_machine(tmp_path):
     assert maker_of(entry).precision == "float32"  # low_precision is on, but this CPU has no int8
 
 
-def test_runs_from_a_toolkit_without_our_plugin_still_name_their_tracker(lab):
+def test_runs_from_a_toolkit_without_our_plugin_still_name_their_tracker(lab, tmp_path, capsys):
     shutil.rmtree(lab.results)
+    lab.directory = lab.directory.rename(tmp_path / "plain")
     (lab.directory / "otb.yaml").write_text("experiments: {unsupervised: {type: unsupervised}}")
     lab.vot("evaluate", "Toy")
     assert (status(lab).stale, status(lab).unverified, status(lab).earlier) == (False, True, False)
+    assert summary(lab)["Toy"]["auc"] and "Toy is unverified" in "".join(capsys.readouterr())
     lab.register(Toy="speed=0.5")
     assert status(lab).stale
 

@@ -38,6 +38,7 @@ class Entrant:
     imported: bool = False
     stale: str = ""  # why its results are not current, so that it has no runs here
     earlier: bool = False  # an earlier version of this package made its runs
+    unverified: bool = False  # its runs do not record all that made them
     missing: dict[Protocol, list[str]] = field(default_factory=dict)  # the sequences that lack a run
     annotations: Annotations = field(default_factory=dict)  # an import's own, where they are not the workspace's
     scores: dict[Protocol, Scores[Any]] = field(default_factory=dict)
@@ -124,5 +125,6 @@ def _evaluated(workspace: Workspace, protocols: list[Protocol], tracker: Tracker
         ours=entry is not None and entry.name in trackers.NAMES,
         stale=status.why_stale,
         earlier=status.earlier,
+        unverified=status.unverified and not status.earlier,
         missing={each: status.missing[each.experiment.identifier] for each in protocols if not status.stale},
     )

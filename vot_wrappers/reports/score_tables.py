@@ -97,7 +97,12 @@ def warnings(report: Report) -> list[str]:
         if sequences
     ]
     left_out = [f"The stack's experiment {name} has no score here, and is left out." for name in report.left_out]
-    return stale + earlier + incomplete + left_out
+    unverified = [
+        f"{entrant.name} is unverified: its runs do not record all that made them, so they may be out of date."
+        for entrant in report.entrants
+        if entrant.unverified and not entrant.stale
+    ]
+    return stale + earlier + unverified + incomplete + left_out
 
 
 def _interval_column(key: str) -> Column:
@@ -124,6 +129,7 @@ def _result_row(result: Result, synthetic: bool) -> Row:
         "incomplete": not result.complete,
         "imported": entrant.imported,
         "earlier version": entrant.earlier,
+        "unverified": entrant.unverified,
     }
     status = ", ".join(mark for mark, applies in marks.items() if applies)
     cells: dict[str, Cell] = {"tracker": entrant.name, "backbone": entrant.backbone, "status": status, **result.values}
