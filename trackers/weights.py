@@ -8,7 +8,7 @@ from trackers.interface import SetupError
 
 HUB_FILE = "model.safetensors"
 
-NetworkName = Literal["resnet18", "googlenet", "dinov2", "sam2"]
+NetworkName = Literal["resnet18", "googlenet", "dinov2", "sam2", "vggm"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Source:
 SOURCES: dict[NetworkName, Source] = {
     "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807"),
     "googlenet": Source("GoogLeNet", None),
+    "vggm": Source("VGG-M", None),  # TCNN's settings insist on a named file
     "sam2": Source("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"),
     "dinov2": Source(
         "DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m", "4610ca143709d58a633b6397a74412c2c3842454"

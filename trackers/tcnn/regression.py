@@ -26,7 +26,7 @@ class BoxRegression:
         penalty = runtime.tensor(np.diag([settings.ridge] * features.layout_size + [0]))  # the last input is the bias
         self._ridge = OnlineRidge(runtime, penalty, outputs=4, shares=(FIRST_SHARE, 1 - FIRST_SHARE))
         rates = runtime.tensor(np.array([0, settings.regression_rate]))
-        self._refit = runtime.stage(lambda offsets, target: self._fit(offsets, target, rates, SOLVER_STEPS))
+        self._refit = features.stage(lambda offsets, target: self._fit(offsets, target, rates, SOLVER_STEPS))
 
     def start(self, target: Array) -> None:
         tensor = self._runtime.tensor

@@ -45,6 +45,11 @@ def gaussian(random: np.random.Generator, count: int, shift: Array | float, scal
     return offsets
 
 
+def mean_side(box: Box) -> Array:
+    """As an offset along x and along y."""
+    return (box.w + box.h) / 2 / np.array([box.w, box.h])
+
+
 def reach(box: Box, region: Box) -> Array:
     """The largest offsets along x and y that leave most of a box inside the region."""
     return np.array([region.w / box.w / 2 - 0.25, region.h / box.h / 2 - 0.25])
@@ -52,16 +57,15 @@ def reach(box: Box, region: Box) -> Array:
 
 def candidates(random: np.random.Generator, count: int, box: Box, region: Box, shift: float, scale: float) -> Array:
     """`shift` is in mean sides, so that a thin target may move as far sideways as lengthways."""
-    shifts = shift * (box.w + box.h) / 2 / np.array([box.w, box.h])
-    return gaussian(random, count, np.minimum(shifts, reach(box, region) / 2), scale)
+    return gaussian(random, count, np.minimum(shift * mean_side(box), reach(box, region) / 2), scale)
 
 
 def positives(random: np.random.Generator, count: int) -> Array:
-    return _selected(lambda: gaussian(random, 2 * count, 0.1, 0.09), count, 0.7, 1)
+    return selected(lambda: gaussian(random, 2 * count, 0.1, 0.09), count, 0.7, 1)
 
 
 def regression_examples(random: np.random.Generator, count: int) -> Array:
-    return _selected(lambda: gaussian(random, 2 * count, 0.15, 0.17, aspect=0.1), count, 0.6, 1)
+    return selected(lambda: gaussian(random, 2 * count, 0.15, 0.17, aspect=0.1), count, 0.6, 1)
 
 
 def negatives(random: np.random.Generator, count: int, most_overlap: float, reach: Array) -> Array:
@@ -72,10 +76,10 @@ def negatives(random: np.random.Generator, count: int, most_overlap: float, reac
         offsets[:, :2] = random.uniform(-1, 1, (2 * count, 2)) * reach
         return offsets
 
-    return _selected(draw, count, 0, most_overlap)
+    return selected(draw, count, 0, most_overlap)
 
 
-def _selected(draw: Callable[[], Array], count: int, least_overlap: float, most_overlap: float) -> Array:
+def selected(draw: Callable[[], Array], count: int, least_overlap: float, most_overlap: float) -> Array:
     kept = np.empty((0, 4), np.float32)
     while len(kept) < count:
         offsets = draw()

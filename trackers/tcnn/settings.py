@@ -55,13 +55,15 @@ class TreeSettings(NetworkSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class TCNNSettings(TreeSettings):
-    backbone: Literal["resnet18"] = "resnet18"
+    backbone: Literal["resnet18", "vggm"] = "resnet18"
     features: Literal["shared_map", "crops"] = "shared_map"  # one forward pass a frame, or one for each box
 
     def __post_init__(self) -> None:
         if str(self.backbone) == "dinov2":
             raise ValueError("TCNN is convolutional, and takes no backbone=dinov2: use the tracker TCNN_DINO")
         super().__post_init__()
+        if self.backbone == "vggm" and self.weights is None:
+            raise ValueError("backbone=vggm has no download: add weights=FILE, with MatConvNet's imagenet-vgg-m.mat")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +77,6 @@ TCNN_REFERENCE = TCNNSettings(
     low_precision=False,
     features="crops",
     padding=4.0,
-    input_size=304,
     candidates=256,
     shift_sigma=0.3,
     scale_sigma=0.0244,  # 1.05 to the power N(0, 0.5²)

@@ -4,6 +4,7 @@ The backbone's coarse cells tell what a place shows. Colour and HOG, on cells a 
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -13,7 +14,10 @@ from torch import Tensor
 from trackers.features import hog
 from trackers.features.networks.dinov2 import DINOv2Cells
 from trackers.features.networks.resnet_cells import ResNetCells
-from trackers.runtime import Runtime
+from trackers.geometry import Box
+from trackers.imaging import crop
+from trackers.interface import Frame
+from trackers.runtime import Result, Runtime
 from trackers.tcnn.components import Components
 from trackers.tcnn.palette import COLOURS, Palette
 from trackers.tcnn.pooling import Grid, Mean
@@ -57,9 +61,12 @@ class SharedMap:
         self._origin = runtime.zeros(self.size)
         places = np.linspace(0.1, 0.9, 12)
         self._everywhere = runtime.tensor(np.array([(x, y, 0.28, 0.28) for x in places for y in places]))
+        self._runtime, self._input_size = runtime, settings.input_size
+        self._look = runtime.stage(lambda patch: self._keep(self._layers(patch)))
 
-    def start(self, patch: Tensor) -> None:
+    def start(self, frame: Frame, region: Box) -> None:
         """Fit the palette and the components to the target, and centre the descriptors."""
+        patch = self._runtime.tensor(crop(frame, region, self._input_size))
         self._palette.start(patch)
         layers = self._layers(patch)
         for components, rows in zip(self._components, layers, strict=True):
@@ -68,8 +75,11 @@ class SharedMap:
         self._origin.zero_()
         self._origin += self.descriptors(self._everywhere).mean(0)
 
-    def look(self, patch: Tensor) -> None:
-        self._keep(self._layers(patch))
+    def look(self, frame: Frame, region: Box) -> None:
+        self._look(crop(frame, region, self._input_size))
+
+    def stage(self, function: Callable[..., Result]) -> Callable[..., Result]:
+        return self._runtime.stage(function)
 
     def descriptors(self, boxes: Tensor) -> Tensor:
         parts = (

@@ -9,11 +9,11 @@ from torch import Tensor
 from trackers.base import BaseTracker
 from trackers.explanations import TreeExplanation, TreeNode
 from trackers.geometry import Box
-from trackers.imaging import crop
 from trackers.interface import Estimate, Frame
 from trackers.runtime import Array, to_numpy
 from trackers.tcnn import sampling
 from trackers.tcnn.crops import Crops
+from trackers.tcnn.examples import FrameExamples, RegionExamples
 from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
 from trackers.tcnn.regression import BoxRegression
@@ -42,17 +42,18 @@ class TCNN(BaseTracker[TreeSettings]):
         runtime, settings = self.runtime, self.settings
         crops = isinstance(settings, TCNNSettings) and settings.features == "crops"
         self.features: Features = (Crops if crops else SharedMap)(runtime, settings)
+        self.examples = (FrameExamples if crops else RegionExamples)(self.random, settings)
         self.heads = Heads(runtime, self.features.size, settings)
         self.trainer = Trainer(runtime, self.random, self.features, self.heads, settings)
         self.regression = BoxRegression(runtime, self.random, self.features, settings)
-        self._run_vote = runtime.stage(self._packed_vote)
+        self._run_vote = self.features.stage(self._packed_vote)
 
     def _start(self, frame: Frame) -> None:
         settings = self.settings
         region = self.box.padded(settings.padding)
-        self.features.start(self.runtime.tensor(crop(frame, region, settings.input_size)))
+        self.features.start(frame, region)
         target = as_row(self.box.within(region))
-        self.trainer.train_root(target, sampling.reach(self.box, region))
+        self.trainer.train_root(target, *self.examples.first(self.box, self.bounds))
         self.regression.start(target)
         self.tree = Tree(settings.active_nodes, settings.topology == "chain", self.box)
         self._frame = 0
@@ -80,15 +81,15 @@ class TCNN(BaseTracker[TreeSettings]):
             self.random, settings.candidates, self.box, region, settings.shift_sigma, settings.scale_sigma
         )
         close = sampling.gaussian(self.random, CLOSE_CANDIDATES, CLOSE_SHIFT, settings.scale_sigma)
-        patch, target = crop(frame, region, settings.input_size), as_row(self.box.within(region))
-        packed = to_numpy(self._run_vote(patch, target, np.concatenate([wide, close]), self.tree.reliabilities()))
+        self.features.look(frame, region)
+        target = as_row(self.box.within(region))
+        packed = to_numpy(self._run_vote(target, np.concatenate([wide, close]), self.tree.reliabilities()))
         scores, weights = packed[8:].reshape(2, -1)
         return Vote(region, region.part(as_box(packed[:4])), region.part(as_box(packed[4:8])), scores, weights)
 
-    def _packed_vote(self, patch: Tensor, target: Tensor, offsets: Tensor, reliabilities: Tensor) -> Tensor:
+    def _packed_vote(self, target: Tensor, offsets: Tensor, reliabilities: Tensor) -> Tensor:
         """The slides' state estimation. The fields of a `Vote` come in one row, to be read back at once."""
         wide, close = offsets.split([self.settings.candidates, CLOSE_CANDIDATES])
-        self.features.look(patch)
         boxes = placed(wide, target)
         scores = self.heads.scores(self.features.descriptors(boxes))
         weights = node_weights(scores, reliabilities, equal=self.settings.weighting == "equal")
@@ -121,7 +122,7 @@ class TCNN(BaseTracker[TreeSettings]):
 
     def _collect(self, vote: Vote, lost: bool) -> None:
         target = as_row(self.box.within(vote.region))
-        self.trainer.collect(target)
+        self.trainer.collect(target, *self.examples.later(self.box, self.bounds))
         if not lost and self.settings.regression_rate and self._frame % REFIT_INTERVAL == 0:
             self.regression.refit(target)
 

@@ -10,8 +10,6 @@ from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
 from trackers.tcnn.settings import TreeSettings
 
-FIRST_POSITIVES = 500
-NEGATIVE_STOCK = 5000  # offsets, drawn once, from which each frame picks its negatives
 FIRST, RECENT = -2, -1  # the sets of positives that follow the nodes' own
 
 
@@ -32,18 +30,15 @@ class Trainer:
         )
         self._table = runtime.zeros(len(rows), features.size)
         self._positives, self._negatives = self._table[:split].view(sets, -1, features.size), self._table[split:]
-        self._collect = runtime.stage(self._store)
+        self._collect = features.stage(self._store)
         self._train = runtime.stage(self._fine_tune)
 
-    def train_root(self, target: Array, reach: Array) -> None:
-        """Train the first head, on the region that the features saw last."""
+    def train_root(self, target: Array, positives: Array, negatives: Array) -> None:
+        """Train the first head on these offsets from `target`, in the region that the features saw last."""
         settings, random, tensor = self._settings, self._random, self._runtime.tensor
-        self._positive_offsets = sampling.positives(random, FIRST_POSITIVES)
-        self._negative_offsets = sampling.negatives(random, NEGATIVE_STOCK, settings.negative_overlap, reach)
-        negatives = sampling.negatives(random, settings.first_negatives, settings.first_negative_overlap, reach)
-        offsets = np.concatenate([self._positive_offsets, negatives])
+        offsets = np.concatenate([positives, negatives])
         examples = self._features.descriptors(sampling.placed(tensor(offsets), tensor(target)))
-        positive_rows, negative_rows = np.split(np.arange(len(examples)), [FIRST_POSITIVES])
+        positive_rows, negative_rows = np.split(np.arange(len(examples)), [len(positives)])
 
         root = self._heads.untrained(random)
         batches = self._heads.draw_batches(random, settings.first_steps, positive_rows, negative_rows)
@@ -53,14 +48,11 @@ class Trainer:
         self._negatives[:] = examples[np.resize(negative_rows, len(self._negatives))]
         self._turn = 0
 
-    def collect(self, target: Array) -> None:
-        """Replace the oldest frame's examples with new ones round `target`."""
-        settings, turn = self._settings, self._turn
-        positives = self._positive_offsets[self._random.integers(FIRST_POSITIVES, size=settings.positives)]
-        negatives = self._negative_offsets[self._random.integers(NEGATIVE_STOCK, size=settings.negatives)]
-        rows = np.concatenate([self._positive_rows[RECENT, turn], self._negative_rows[turn]])
+    def collect(self, target: Array, positives: Array, negatives: Array) -> None:
+        """Replace the oldest frame's examples with those at these offsets from `target`."""
+        rows = np.concatenate([self._positive_rows[RECENT, self._turn], self._negative_rows[self._turn]])
         self._collect(np.concatenate([positives, negatives]), target, rows)
-        self._turn = (turn + 1) % settings.node_interval
+        self._turn = (self._turn + 1) % self._settings.node_interval
 
     def train_child(self, parent_slot: int, child_slot: int) -> None:
         """Fine-tune a copy of the parent's head on the recent examples and the positives of the parent's frames."""

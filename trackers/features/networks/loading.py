@@ -71,11 +71,25 @@ def _built(build: Callable[[State], Network], path: Path, title: str) -> Network
 
 
 def _read(path: Path) -> State:
-    """Neither reader runs code from the file."""
+    """No reader runs code from the file."""
     if path.suffix.lower() == ".safetensors":
         return safetensors.torch.load_file(path)
+    if path.suffix.lower() == ".mat":
+        return _read_matconvnet(path)
     with warnings.catch_warnings(action="ignore"):
         state: State = torch.load(path, map_location="cpu", weights_only=True)
+    return state
+
+
+def _read_matconvnet(path: Path) -> State:
+    """The convolutions of a SimpleNN file, whose kernels are height x width x input x output."""
+    from scipy.io import loadmat
+
+    state = {}
+    for layer in loadmat(path, variable_names=["layers"], simplify_cells=True)["layers"]:
+        if (name := layer["name"]).startswith("conv"):
+            kernels, state[f"{name}.bias"] = map(torch.from_numpy, layer["weights"])
+            state[f"{name}.weight"] = kernels.permute(3, 2, 0, 1).contiguous()
     return state
 
 
