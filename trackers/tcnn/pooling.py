@@ -1,4 +1,7 @@
-"""Pooling a square map over many boxes at once, by matrix products. The map runs from 0 to 1."""
+"""Pooling a square map over many boxes at once, by matrix products. The map runs from 0 to 1.
+
+`first_centre` is where its first cell is centred, in cells.
+"""
 
 import numpy as np
 import torch
@@ -12,8 +15,8 @@ MEAN_SIGMA = 0.25  # in box sides: a mean counts the box's corners least, for th
 class Mean:
     """A Gaussian mean over each box."""
 
-    def __init__(self, runtime: Runtime, cells: int) -> None:
-        self._centres = runtime.tensor(np.arange(cells) + 0.5)
+    def __init__(self, runtime: Runtime, cells: int, first_centre: float = 0.5) -> None:
+        self._centres = runtime.tensor(np.arange(cells) + first_centre)
 
     def __call__(self, features: Tensor, boxes: Tensor) -> Tensor:
         """From rows x columns x channels to box x channels."""
@@ -26,8 +29,8 @@ class Mean:
 class Grid:
     """The exact mean of the bilinearly interpolated map in each of bins x bins parts of a box times `context`."""
 
-    def __init__(self, runtime: Runtime, cells: int, bins: int, context: float) -> None:
-        self._centres = runtime.tensor(np.arange(cells) + 0.5)
+    def __init__(self, runtime: Runtime, cells: int, bins: int, context: float, first_centre: float = 0.5) -> None:
+        self._centres = runtime.tensor(np.arange(cells) + first_centre)
         self._edges = runtime.tensor(np.linspace(-0.5, 0.5, bins + 1) * context * cells)
 
     def __call__(self, features: Tensor, boxes: Tensor) -> Tensor:

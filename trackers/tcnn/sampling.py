@@ -47,7 +47,7 @@ def gaussian(random: np.random.Generator, count: int, shift: Array | float, scal
 
 def mean_side(box: Box) -> Array:
     """As an offset along x and along y."""
-    return (box.w + box.h) / 2 / np.array([box.w, box.h])
+    return np.asarray((box.w + box.h) / 2 / np.array([box.w, box.h]))
 
 
 def reach(box: Box, region: Box) -> Array:

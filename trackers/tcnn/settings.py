@@ -25,21 +25,22 @@ class TreeSettings(NetworkSettings):
     shift_sigma: Positive = 0.45  # of the candidates, in mean sides
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
-    distance_penalty: Fraction = 0.05  # a wide candidate's score is cut by exp(-this x its squared offset)
+    distance_penalty: Fraction = 0.3  # a wide candidate's score is cut by exp(-this x its squared offset)
     lost_below: Fraction = 0.35  # under this confidence the target counts as lost, and the box keeps its size
     unseen_below: Fraction = 0.3  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
-    hidden: Annotated[int, Between(2, 4096)] = 32  # units in each of a head's two hidden layers
+    hidden: Annotated[int, Between(2, 4096)] = 16  # units in each of a head's two hidden layers
     loss: Literal["squared", "cross_entropy"] = "squared"
     dropout: Annotated[float, Between(0, 0.9)] = 0.1  # on a head's input
     mining_pool: Annotated[int, Between(96, 10_000)] = 96  # a batch's negatives are the hardest of this many
+    altered_views: bool = True  # the first positives come from mirrored, blurred and turned views too
     first_steps: Count = 40
-    first_rate: Annotated[float, Between(0, 0.1)] = 0.01
+    first_rate: Annotated[float, Between(0, 0.1)] = 0.03
     first_negatives: Count = 2000
     first_negative_overlap: Overlap = 0.3
     steps: Count = 15
-    rate: Annotated[float, Between(0, 0.1)] = 0.01
+    rate: Annotated[float, Between(0, 0.1)] = 0.03
     positives: Annotated[int, Between(1, 1000)] = 25  # a frame
     negatives: Annotated[int, Between(1, 1000)] = 100  # a frame
     negative_overlap: Overlap = 0.2
@@ -71,7 +72,9 @@ class DINOSettings(TreeSettings):
     backbone: Literal["dinov2"] = "dinov2"
 
 
-TCNN_DINO = DINOSettings(padding=2.0, input_size=128)
+TCNN_DINO = DINOSettings(
+    padding=2.0, input_size=128, hidden=32, altered_views=False, distance_penalty=0.05, first_rate=0.01, rate=0.01
+)
 
 TCNN_REFERENCE = TCNNSettings(
     low_precision=False,
@@ -88,6 +91,7 @@ TCNN_REFERENCE = TCNNSettings(
     loss="cross_entropy",
     dropout=0.0,
     mining_pool=1024,
+    altered_views=False,
     first_steps=50,
     first_rate=1e-3,
     first_negatives=5000,

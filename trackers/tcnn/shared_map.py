@@ -1,116 +1,61 @@
-"""Features from one forward pass a frame: every box pools its own from the same maps.
+"""Features from one forward pass a frame: every box pools its own from the same maps."""
 
-The backbone's coarse cells tell what a place shows. Colour and HOG, on cells a quarter as wide, tell just where.
-"""
-
-import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-from trackers.features import hog
-from trackers.features.networks.dinov2 import DINOv2Cells
-from trackers.features.networks.resnet_cells import ResNetCells
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
 from trackers.runtime import Result, Runtime
-from trackers.tcnn.components import Components
-from trackers.tcnn.palette import COLOURS, Palette
-from trackers.tcnn.pooling import Grid, Mean
-from trackers.tcnn.settings import TreeSettings
 
-STRIDE = 16  # pixels from one coarse cell to the next
-DINOV2_DEPTH = 10
-HOG_NOISE_FLOOR = 500.0
-DEEP_COMPONENTS, COLOUR_COMPONENTS, HOG_COMPONENTS = 16, 4, 8
-
-# A descriptor is mostly means, which survive blur and deformation, and a little of a grid.
-MEAN_ENERGY, COLOUR_ENERGY, GRID_ENERGY = 0.68, 0.17, 0.15
-GRID = 3
-NORM = 10.0
+NORM = 10.0  # of a descriptor
+GRID = 3  # bins a side, in a descriptor
 LAYOUT_GRID, LAYOUT_CONTEXT = 5, 1.15
 
 
-class SharedMap:
-    layout_size = LAYOUT_GRID**2 * (DEEP_COMPONENTS + COLOUR_COMPONENTS + HOG_COMPONENTS)
+class SharedMap(ABC):
+    size: int
+    layout_size: int
 
-    def __init__(self, runtime: Runtime, settings: TreeSettings) -> None:
-        coarse, fine = settings.input_size // STRIDE, settings.input_size // hog.CELL
-        self._backbone = _backbone(runtime, settings, coarse)
-        self._palette = Palette(runtime, settings.input_size)
-        self._hog = hog.HogPyramid(runtime, fine, np.ones(1), HOG_NOISE_FLOOR)
-        self._components = (
-            Components(runtime, coarse, self._backbone.width, DEEP_COMPONENTS, size=1.0),
-            Components(runtime, fine, COLOURS, COLOUR_COMPONENTS, size=0.5),
-            Components(runtime, fine, hog.CHANNELS, HOG_COMPONENTS, size=0.7),
-        )
-
-        self._deep_map = runtime.zeros(coarse, coarse, self._backbone.width)
-        self._colour_map = runtime.zeros(fine // 2, fine // 2, COLOURS)
-        self._grid_map = runtime.zeros(coarse, DEEP_COMPONENTS, coarse)
-        self._detail_map = runtime.zeros(fine, COLOUR_COMPONENTS + HOG_COMPONENTS, fine)
-        self._deep_mean, self._colour_mean = Mean(runtime, coarse), Mean(runtime, fine // 2)
-        self._grid = Grid(runtime, coarse, GRID, context=1.0)
-        self._deep_layout, self._detail_layout = (Grid(runtime, n, LAYOUT_GRID, LAYOUT_CONTEXT) for n in (coarse, fine))
-
-        self.size = self._backbone.width + COLOURS + GRID**2 * DEEP_COMPONENTS
+    def __init__(self, runtime: Runtime, input_size: int) -> None:
+        self._runtime, self._input_size = runtime, input_size
+        self._look = runtime.stage(lambda patch: self._keep(self._layers(patch)))
         self._origin = runtime.zeros(self.size)
         places = np.linspace(0.1, 0.9, 12)
         self._everywhere = runtime.tensor(np.array([(x, y, 0.28, 0.28) for x in places for y in places]))
-        self._runtime, self._input_size = runtime, settings.input_size
-        self._look = runtime.stage(lambda patch: self._keep(self._layers(patch)))
 
     def start(self, frame: Frame, region: Box) -> None:
-        """Fit the palette and the components to the target, and centre the descriptors."""
-        patch = self._runtime.tensor(crop(frame, region, self._input_size))
-        self._palette.start(patch)
-        layers = self._layers(patch)
-        for components, rows in zip(self._components, layers, strict=True):
-            components.fit(rows)
-        self._keep(layers)
-        self._origin.zero_()
-        self._origin += self.descriptors(self._everywhere).mean(0)
+        """Fit the maps to the target, and centre the descriptors."""
+        self._keep(self._fit(self._runtime.tensor(crop(frame, region, self._input_size))))
+        self._origin.copy_(self._pooled(self._everywhere).mean(0))
 
     def look(self, frame: Frame, region: Box) -> None:
         self._look(crop(frame, region, self._input_size))
 
+    def descriptors(self, boxes: Tensor) -> Tensor:
+        return self._pooled(boxes).sub_(self._origin)
+
     def stage(self, function: Callable[..., Result]) -> Callable[..., Result]:
         return self._runtime.stage(function)
 
-    def descriptors(self, boxes: Tensor) -> Tensor:
-        parts = (
-            (F.normalize(self._deep_mean(self._deep_map, boxes)), MEAN_ENERGY),
-            (self._colour_mean(self._colour_map, boxes).sqrt_(), COLOUR_ENERGY),  # shares sum to 1, so the norm is 1
-            (F.normalize(self._grid(self._grid_map, boxes)), GRID_ENERGY),
-        )
-        return torch.cat([part.mul_(NORM * math.sqrt(energy)) for part, energy in parts], dim=1).sub_(self._origin)
+    @abstractmethod
+    def layouts(self, boxes: Tensor) -> Tensor: ...
 
-    def layouts(self, boxes: Tensor) -> Tensor:
-        parts = self._deep_layout(self._grid_map, boxes), self._detail_layout(self._detail_map, boxes)
-        return F.normalize(torch.cat(parts, dim=1))
+    @abstractmethod
+    def _layers(self, patch: Tensor) -> list[Tensor]:
+        """The frozen layers' features, each as a row for each cell."""
 
-    def _layers(self, patch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The backbone's features, the roots of the colours' shares, and HOG, each as a row for each cell."""
-        image = patch[None].float().permute(0, 3, 1, 2)
-        resized = F.interpolate(image, self._backbone.patch_size, mode="bilinear")[0].permute(1, 2, 0)
-        framed = F.pad(image, (1, 1, 1, 1), mode="replicate")[0].permute(1, 2, 0)
-        return self._backbone(resized), self._palette.shares(patch).sqrt_(), self._hog(framed)[0].flatten(1).T
+    @abstractmethod
+    def _fit(self, patch: Tensor) -> list[Tensor]:
+        """Adapt to the target in the middle of this patch, and return its `_layers`."""
 
-    def _keep(self, layers: tuple[Tensor, Tensor, Tensor]) -> None:
-        deep, colour_roots, _ = layers
-        self._deep_map.copy_(deep.view_as(self._deep_map))
-        shares = colour_roots.square().unflatten(0, (1, len(self._detail_map), -1)).permute(0, 3, 1, 2)
-        self._colour_map.copy_(F.avg_pool2d(shares, 2)[0].permute(1, 2, 0))
-        grid, *details = (components(rows) for components, rows in zip(self._components, layers, strict=True))
-        self._grid_map.copy_(grid)
-        torch.cat(details, dim=1, out=self._detail_map)
+    @abstractmethod
+    def _keep(self, layers: list[Tensor]) -> None:
+        """Write the maps that boxes pool from."""
 
-
-def _backbone(runtime: Runtime, settings: TreeSettings, cells: int) -> DINOv2Cells | ResNetCells:
-    if settings.backbone == "dinov2":
-        return DINOv2Cells(runtime, settings, cells, DINOV2_DEPTH)
-    return ResNetCells(runtime, settings, cells)
+    @abstractmethod
+    def _pooled(self, boxes: Tensor) -> Tensor:
+        """The descriptors before they are centred."""

@@ -9,19 +9,22 @@ from torch import Tensor
 from trackers.base import BaseTracker
 from trackers.explanations import TreeExplanation, TreeNode
 from trackers.geometry import Box
+from trackers.imaging import crop
 from trackers.interface import Estimate, Frame
 from trackers.runtime import Array, to_numpy
 from trackers.tcnn import sampling
+from trackers.tcnn.convolutional_map import ConvolutionalMap
 from trackers.tcnn.crops import Crops
+from trackers.tcnn.dino_map import DINOMap
 from trackers.tcnn.examples import FrameExamples, RegionExamples
 from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
 from trackers.tcnn.regression import BoxRegression
 from trackers.tcnn.sampling import as_box, as_row, placed
 from trackers.tcnn.settings import TCNNSettings, TreeSettings
-from trackers.tcnn.shared_map import SharedMap
 from trackers.tcnn.training import Trainer
 from trackers.tcnn.tree import Tree, node_weights
+from trackers.tcnn.views import altered_views
 
 BEST = 5  # the state is the mean of this many candidates
 CLOSE_CANDIDATES, CLOSE_SHIFT = 64, 0.08  # of the second look
@@ -41,7 +44,8 @@ class TCNN(BaseTracker[TreeSettings]):
     def _build(self) -> None:
         runtime, settings = self.runtime, self.settings
         crops = isinstance(settings, TCNNSettings) and settings.features == "crops"
-        self.features: Features = (Crops if crops else SharedMap)(runtime, settings)
+        shared_map = DINOMap if settings.backbone == "dinov2" else ConvolutionalMap
+        self.features: Features = (Crops if crops else shared_map)(runtime, settings)
         self.examples = (FrameExamples if crops else RegionExamples)(self.random, settings)
         self.heads = Heads(runtime, self.features.size, settings)
         self.trainer = Trainer(runtime, self.random, self.features, self.heads, settings)
@@ -53,7 +57,9 @@ class TCNN(BaseTracker[TreeSettings]):
         region = self.box.padded(settings.padding)
         self.features.start(frame, region)
         target = as_row(self.box.within(region))
-        self.trainer.train_root(target, *self.examples.first(self.box, self.bounds))
+        views = altered_views(crop(frame, region, settings.input_size), region) if settings.altered_views else []
+        self.trainer.train_root(target, *self.examples.first(self.box, self.bounds), views)
+        self.features.look(frame, region)
         self.regression.start(target)
         self.tree = Tree(settings.active_nodes, settings.topology == "chain", self.box)
         self._frame = 0

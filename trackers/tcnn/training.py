@@ -4,12 +4,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from trackers.imaging import checked_bounds
+from trackers.interface import Frame
 from trackers.runtime import Array, Runtime
 from trackers.tcnn import sampling
 from trackers.tcnn.features import Features
 from trackers.tcnn.heads import Heads
 from trackers.tcnn.settings import TreeSettings
 
+PLAIN_VIEWS = 3  # among the first positives, the frame as it is counts as this many views
 FIRST, RECENT = -2, -1  # the sets of positives that follow the nodes' own
 
 
@@ -33,11 +36,19 @@ class Trainer:
         self._collect = features.stage(self._store)
         self._train = runtime.stage(self._fine_tune)
 
-    def train_root(self, target: Array, positives: Array, negatives: Array) -> None:
-        """Train the first head on these offsets from `target`, in the region that the features saw last."""
+    def train_root(self, target: Array, positives: Array, negatives: Array, views: list[Frame]) -> None:
+        """Train the first head on these offsets from `target`, in the region that the features saw last.
+
+        The positives are shared out among that region and the other `views` of it, which the features look at in turn.
+        """
         settings, random, tensor = self._settings, self._random, self._runtime.tensor
         offsets = np.concatenate([positives, negatives])
-        examples = self._features.descriptors(sampling.placed(tensor(offsets), tensor(target)))
+        boxes = sampling.placed(tensor(offsets), tensor(target))
+        examples = self._features.descriptors(boxes)
+        for index, view in enumerate(views):
+            rows = slice(index, len(positives), len(views) + PLAIN_VIEWS)
+            self._features.look(view, checked_bounds(view))
+            examples[rows] = self._features.descriptors(boxes[rows])
         positive_rows, negative_rows = np.split(np.arange(len(examples)), [len(positives)])
 
         root = self._heads.untrained(random)
