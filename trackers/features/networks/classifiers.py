@@ -24,6 +24,7 @@ class Classifier(Network):
 
 
 class ResNet18(Classifier):
+    widths = (64, 128, 256)  # of the first three stages
     first_cell = 8.5  # 0.5 by its geometry, but its class maps peak 8 pixels up and left of their objects
 
     def __init__(self, state: State) -> None:
