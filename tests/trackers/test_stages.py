@@ -42,6 +42,7 @@ def replayed_stage(_, function):
     [
         ("WSJSSC", {"vote_interval": 2}),
         ("TCNN", {"node_interval": 2, "steps": 2}),
+        ("TCNN_DINO", {"node_interval": 2, "steps": 2}),
         ("WSJSSC_Plus", {"depth": 2}),
     ],
 )

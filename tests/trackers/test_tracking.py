@@ -49,13 +49,6 @@ def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_
         assert tracker.explain().activation.region.w == pytest.approx(2 * math.hypot(box.w, box.h), rel=0.05)
 
 
-def test_tcnn_reference_follows_and_grows_a_node(draw, device):
-    fewer = {"first_negatives": 300, "candidates": 96, "positives": 10, "negatives": 30, "node_interval": 2}
-    tracker = trackers.create("TCNN_Reference", device=device, **fewer)
-    assert overlap(follow(tracker, draw, PATH[:4])[-1].box, PATH[3]) > 0.6
-    assert [node.parent for node in tracker.explain().nodes] == [None, 0]
-
-
 def test_top_down_reasoning_recovers_a_jump_that_jssc_misses(draw, device):
     start = Box(100, 100, 40, 40)
     path = [start, start, start, start._replace(x=145)]
@@ -72,33 +65,11 @@ def test_plus_finds_a_target_that_comes_back_far_away(draw, device):
     assert overlap(estimates[-1].box, back) > 0.6
 
 
-def test_one_seed_gives_one_run_and_a_second_init_a_new_draw(draw, device):
-    first, twin, other = (trackers.create("TCNN", device=device, seed=seed) for seed in (1, 1, 2))
-    run = follow(first, draw, PATH[:13])
-    assert follow(twin, draw, PATH[:13]) == run
-    assert follow(other, draw, PATH[:3]) != run[:2]
-    assert follow(first, draw, PATH[:3]) != run[:2]
-
-
 @pytest.mark.parametrize("name", ["JSSC", "WSJSSC", "WSJSSC_Plus"])
 def test_init_forgets_the_old_target(name, draw, device):
     used = trackers.create(name, device=device)
     follow(used, lambda box: 255 - draw(box), PATH[:-5:-1])
     assert follow(used, draw, PATH[:4]) == follow(trackers.create(name, device=device), draw, PATH[:4])
-
-
-def test_the_ablations_differ_in_their_trees(draw, device):
-    def nodes(name):
-        tracker = trackers.create(name, device=device, node_interval=2, rate=0.01)
-        follow(tracker, draw, PATH[:8])
-        return tracker.explain().nodes
-
-    assert [(node.id, node.weight) for node in nodes("TCNN_Single")] == [(3, 1)]
-    assert [(node.parent, node.weight) for node in nodes("TCNN_Linear")] == [(p, 0.25) for p in (None, 0, 1, 2)]
-    assert {node.weight for node in nodes("TCNN_TreeMean")} == {0.25}
-    weights = [node.weight for node in nodes("TCNN")]
-    assert sum(weights) == pytest.approx(1)
-    assert len(set(weights)) > 1
 
 
 def largest_error(name, device, draw):

@@ -26,8 +26,8 @@ class TreeSettings(NetworkSettings):
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     distance_penalty: Fraction = 0.3  # a wide candidate's score is cut by exp(-this x its squared offset)
-    lost_below: Fraction = 0.35  # under this confidence the target counts as lost, and the box keeps its size
-    unseen_below: Fraction = 0.3  # if no box scores this much, the box stays, and no examples are collected
+    lost_below: Fraction = 0.4  # under this confidence the target counts as lost, and the box keeps its size
+    unseen_below: Fraction = 0.35  # if no box scores this much, the box stays, and no examples are collected
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 16  # units in each of a head's two hidden layers
@@ -73,7 +73,15 @@ class DINOSettings(TreeSettings):
 
 
 TCNN_DINO = DINOSettings(
-    padding=2.0, input_size=128, hidden=32, altered_views=False, distance_penalty=0.05, first_rate=0.01, rate=0.01
+    padding=2.0,
+    input_size=128,
+    distance_penalty=0.05,
+    lost_below=0.35,
+    unseen_below=0.3,
+    hidden=32,
+    altered_views=False,
+    first_rate=0.01,
+    rate=0.01,
 )
 
 TCNN_REFERENCE = TCNNSettings(

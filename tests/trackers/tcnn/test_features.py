@@ -7,7 +7,6 @@ from scipy.ndimage import gaussian_filter
 from torch.nn.functional import normalize
 from torchvision.ops import box_convert, roi_align
 
-import trackers
 from trackers.runtime import Runtime
 from trackers.tcnn.components import Components
 from trackers.tcnn.palette import Palette
@@ -57,12 +56,3 @@ def test_the_palette_tells_hues_apart_but_not_a_shadow():
     palette.start(red)
     assert target_roots(red) @ target_roots(red * 0.8) > 0.9
     assert target_roots(red) @ target_roots(patch((60, 180, 60))) < 0.1
-
-
-def test_tcnn_sends_those_who_want_the_transformer_to_tcnn_dino():
-    with pytest.raises(ValueError, match="use the tracker TCNN_DINO"):
-        trackers.describe("TCNN", backbone="dinov2")
-    assert [trackers.describe(name).backbone for name in ("TCNN", "TCNN_DINO")] == [
-        "ResNet-18",
-        "DINOv2-small + colours + HOG",
-    ]

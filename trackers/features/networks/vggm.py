@@ -50,10 +50,13 @@ class VGGM(Network):
 
 
 class _ResponseNorm(nn.Module):
-    """In float32, for the squares would overflow float16."""
+    """Over five channels, and in float32, for the squares would overflow float16. Torch's own is far slower."""
 
     def forward(self, features: Tensor) -> Tensor:
-        return F.local_response_norm(features.float(), 5, alpha=5e-4, beta=0.75, k=2).to(features.dtype)
+        squares = F.pad(features.permute(0, 2, 3, 1).float().square(), (2, 2))
+        sums = sum((squares[..., first : first - 4] for first in range(4)), squares[..., 4:])
+        root = sums.mul_(1e-4).add_(2).rsqrt_().permute(0, 3, 1, 2)
+        return (features * root * root.sqrt()).to(features.dtype)  # to the power -0.75
 
 
 def _restored(layer: nn.Conv2d, state: State, name: str) -> nn.Conv2d:
