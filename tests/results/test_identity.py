@@ -9,7 +9,7 @@ from vot.tracker import Tracker
 
 import trackers
 from trackers.weights import SOURCES
-from vot_wrappers.results import sources
+from vot_wrappers.results import modules
 from vot_wrappers.results.identity import identity_of
 from vot_wrappers.results.provenance import fingerprint_of
 
@@ -93,7 +93,7 @@ def test_a_digest_is_the_same_under_each_version_of_python():
     code = (
         b"class A(B, x=1):\n  def f(s, *, a, b=None) -> int:\n    return f'{a!r:>{b}}' 'c', {**s}, u'\\U0001fae8'[1:]\n"
     )
-    assert sources.Source(code).digest[:12] == "9601561b5dc6"
+    assert modules.Code(code).digest[:12] == "9601561b5dc6"
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def our_copy(tmp_path, monkeypatch):
     for package in ("trackers", "vot_wrappers"):
         ours = Path(trackers.__file__).parents[1] / package
         shutil.copytree(ours, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(sources, "_OUR_FOLDER", tmp_path)
+    monkeypatch.setattr(modules, "_OUR_FOLDER", tmp_path)
     return tmp_path
 
 

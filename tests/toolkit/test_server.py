@@ -52,7 +52,7 @@ def test_a_forced_failure_from_evaluate_to_report_and_pack(directory, make_video
 def test_plain_analysis_follows_the_results(directory, make_videos, prepare, register, vot):
     prepare("--from", make_videos(), "--stack", "otb")
     register("Still")
-    vot("evaluate", "Still")
+    execute(directory, "Still", "unsupervised")
 
     def average_overlap():
         vot("analysis", "--name", "now")

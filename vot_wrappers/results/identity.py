@@ -13,7 +13,7 @@ import trackers
 from trackers.registry import module_of
 from trackers.weights import SOURCES
 from vot_wrappers.entries import Entry, entry_of, search_folders
-from vot_wrappers.results.sources import Source, modules_of
+from vot_wrappers.results.modules import Code, modules_of
 from vot_wrappers.workers import THREAD_VARIABLES
 
 if TYPE_CHECKING:  # the server runs under any version of the toolkit, and imports none
@@ -63,12 +63,12 @@ def identity_of_entry(entry: Entry, folders: list[Path]) -> Identity:
 def _of_ours(name: str, changes: dict[str, Any], folders: list[Path]) -> Identity:
     settings = trackers.describe(name, **changes).settings
     modules = modules_of([module_of(name), "vot_wrappers.targets"], [])
-    named = {*map(str, settings.values()), *(text for module in modules.values() for text in module.source.texts)}
+    named = {*map(str, settings.values()), *(text for module in modules.values() for text in module.code.texts)}
     return {
         "tracker": name,
         "settings": {key: _by_content(value, folders) for key, value in settings.items()},
         "weights": {network: SOURCES[network].revision for network in SOURCES if network in named},
-        "code": {name: module.source.digest for name, module in modules.items()},
+        "code": {name: module.code.digest for name, module in modules.items()},
     }
 
 
@@ -80,7 +80,7 @@ def _of_wrapper(description: dict[str, Any], folders: list[Path]) -> Identity:
     scripts = [file for file in files if file.suffix == ".py"]
     roots = [script.stem for script in scripts]
     if protocol == "traxpython":
-        roots += [command, f"{command}.__main__", *Source(command.encode()).imports("")]
+        roots += [command, f"{command}.__main__", *Code(command.encode()).imports("")]
     elif protocol in ("traxmatlab", "traxoctave"):
         files += [file for folder in folders for file in sorted(folder.glob("*.m"))]
     elif "-m" in words[:-1]:
@@ -102,13 +102,13 @@ def _of_code(roots: list[str], folders: list[Path], hints: Iterable[str]) -> Ide
     models = {
         _file_digest(file)
         for module in own
-        for text in filter(_MODEL_FILE.fullmatch, module.source.texts)
+        for text in filter(_MODEL_FILE.fullmatch, module.code.texts)
         for file in _named_files(text, [module.file.parent, *folders])
     }
-    named = hints.union(*(module.source.texts for module in own))
-    uses_ours = any(name.startswith("trackers") for module in own for name in module.source.imports(""))
+    named = hints.union(*(module.code.texts for module in own))
+    uses_ours = any(name.startswith("trackers") for module in own for name in module.code.imports(""))
     return {
-        "code": {name: module.source.digest for name, module in modules.items()},
+        "code": {name: module.code.digest for name, module in modules.items()},
         "models": sorted(models),
         "wrapped": [_of_ours(name, {}, folders) for name in sorted(named.intersection(trackers.NAMES)) if uses_ours],
     }

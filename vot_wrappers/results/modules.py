@@ -4,6 +4,7 @@ import ast
 import hashlib
 import importlib.util
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -19,12 +20,13 @@ _OUR_FOLDER = Path(trackers.__file__).parents[1]
 _OUR_PACKAGES = ("trackers", "vot_wrappers")
 # They list or show all trackers, and decide no run. The weights count by their revisions.
 _OUR_CATALOGUES = ("trackers", "trackers.registry", "trackers.weights", "trackers.explanations")
+_MODULE_NAME = re.compile(r"\w{1,200}(\.\w{1,200})*")
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 _IMPORTING_BY_NAME = {"import_module", "__import__", "spec_from_file_location", "run_path", "resolve_name"}
 
 
 @dataclass(frozen=True)
-class Source:
+class Code:
     """A module's content. What is not Python, such as a compiled extension, is known only by its bytes."""
 
     content: bytes
@@ -63,7 +65,7 @@ class Source:
 @dataclass(frozen=True)
 class Module:
     file: Path
-    source: Source
+    code: Code
 
     @property
     def is_ours(self) -> bool:
@@ -80,38 +82,41 @@ def modules_of(roots: Iterable[str], folders: list[Path], hints: Iterable[str] =
             continue
         tried.add(name)
         waiting.append(name.rpartition(".")[0])
-        if (file := _find(name, folders, own_packages)) is None:
+        top = name.partition(".")[0]
+        places = [_OUR_FOLDER] if top in _OUR_PACKAGES else [*folders, *_installed(top, top in own_packages)]
+        if (file := _find(name, places)) is None:
             continue
-        module = modules[name] = Module(file, _source(file.read_bytes()))
+        module = modules[name] = Module(file, _code(file.read_bytes()))
         package = name if file.stem == "__init__" else name.rpartition(".")[0]
         if not module.is_ours:
-            if {"sys", "path"} <= module.source.words:  # it may add its own folder, or any that it names
-                places = (base / text for base in file.parents[:2] for text in ["", *sorted(module.source.texts)])
-                folders += [place for place in places if os.path.isdir(place)]  # noqa: PTH112 (it takes any text)
+            if {"sys", "path"} <= module.code.words:  # it may add its own folder, or any that it names
+                folders += _named_folders(module)
                 tried = set(_OUR_CATALOGUES) | modules.keys()
-            if _IMPORTING_BY_NAME & module.source.words:
-                waiting += _named_modules(module.source.texts | hints, package, folders)
-        waiting += module.source.imports(package)
+            if _IMPORTING_BY_NAME & module.code.words:
+                guesses = _named_modules(module.code.texts | hints, package, places)
+                waiting += [guess for guess in guesses if guess.startswith(f"{top}.") or _find(guess, folders)]
+        waiting += module.code.imports(package)
     return modules
 
 
-def _find(name: str, folders: list[Path], own_packages: set[str]) -> Path | None:
-    top, *rest = parts = name.split(".")
-    if not all(part.isidentifier() for part in parts):
-        return None
-    endings = ["/__init__.py", *EXTENSION_SUFFIXES, ".py"]
-    for folder in [_OUR_FOLDER] if top in _OUR_PACKAGES else [*folders, *_installed(top, top in own_packages)]:
-        for ending in endings:
-            if (file := Path(f"{folder.joinpath(top, *rest)}{ending}")).is_file():
-                return file
-    return None
+def _find(name: str, folders: list[Path]) -> Path | None:
+    endings = ["/__init__.py", *EXTENSION_SUFFIXES, ".py"] if _MODULE_NAME.fullmatch(name) else []
+    files = (Path(f"{folder.joinpath(*name.split('.'))}{ending}") for folder in folders for ending in endings)
+    return next(filter(Path.is_file, files), None)
 
 
 def _installed(top: str, is_tracker: bool) -> list[Path]:
     """The folder that Python imports this from, if it is the tracker's own package or an editable install."""
-    spec = None if top in sys.stdlib_module_names or top == "__main__" else importlib.util.find_spec(top)
+    if top in sys.stdlib_module_names or top == "__main__" or not top.isidentifier():
+        return []
+    spec = importlib.util.find_spec(top)
     places = map(Path, spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     return [place.parent for place in places if is_tracker or place.parent.name not in _LIBRARY_FOLDERS]
+
+
+def _named_folders(module: Module) -> list[Path]:
+    places = (base / text for base in module.file.parents[:2] for text in ["", *sorted(module.code.texts)])
+    return [place for place in places if os.path.isdir(place) and place.name not in _LIBRARY_FOLDERS]  # noqa: PTH112
 
 
 def _named_modules(texts: set[str], package: str, folders: list[Path]) -> Iterator[str]:
@@ -120,13 +125,13 @@ def _named_modules(texts: set[str], package: str, folders: list[Path]) -> Iterat
         name = text.removesuffix(".py").partition(":")[0].replace("/", ".")
         for whole in (name.strip("."), f"{package}.{name.strip('.')}".strip(".")):
             yield whole
-            if name.endswith(".") and all(part.isidentifier() for part in whole.split(".")):
+            if name.endswith(".") and _MODULE_NAME.fullmatch(whole):
                 for folder in folders:
                     files = sorted(folder.joinpath(*whole.split(".")).rglob("*.py"))
                     yield from (".".join(file.relative_to(folder).with_suffix("").parts) for file in files)
 
 
-_source = cache(Source)
+_code = cache(Code)
 
 
 class _WithoutProse(ast.NodeTransformer):
