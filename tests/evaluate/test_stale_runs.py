@@ -156,6 +156,8 @@ def test_runs_of_0_2_0_keep_their_scores_under_a_mark_and_never_mix_with_new_one
     }
     assert scores["Old"]["auc"] == scores["Toy@earlier"]["auc"] > scores["Toy"]["auc"]
     assert lab.evaluate("Toy@earlier") == 1
+    assert main(["export-results", "--workspace", str(lab.directory), str(lab.directory / "out")]) == 0
+    assert sorted(each.name for each in lab.directory.glob("out/*")) == ["Old@earlier", "Toy", "Toy@earlier"]
 
 
 def test_vot_pack_writes_no_value_of_a_variable(lab, monkeypatch):

@@ -11,7 +11,7 @@ from vot.tracker import Tracker
 from vot.workspace import Workspace
 
 from vot_wrappers.errors import CommandError
-from vot_wrappers.results.names import RESETS, repetition_name
+from vot_wrappers.results.names import RESETS, earlier_name, is_earlier, repetition_name
 from vot_wrappers.results.plain import flat_files, got10k_files
 from vot_wrappers.results.status import result_status
 from vot_wrappers.results.stored import read_experiment
@@ -31,11 +31,11 @@ def export_results(
         raise CommandError("only runs with resets or of one pass can be exported, and this workspace has neither")
     files: dict[Path, str] = {}
     counts: Counter[tuple[str, str]] = Counter()
-    for tracker, experiment in product(_trackers(workspace, names), experiments):
+    for (label, tracker), experiment in product(_trackers(workspace, names).items(), experiments):
         for name, runs in read_experiment(experiment, tracker, workspace.dataset).items():
             written = _files(experiment, runs, workspace.dataset[name])
-            files |= {folder / tracker.identifier / path: text for path, text in written.items()}
-            counts[tracker.identifier, experiment.identifier] += 1
+            files |= {folder / label / path: text for path, text in written.items()}
+            counts[label, experiment.identifier] += 1
     changed = (path for path, text in files.items() if path.exists() and path.read_bytes() != text.encode())
     if not overwrite and (path := next(changed, None)):
         raise CommandError(f"{path} holds something else: choose another folder, or pass --overwrite")
@@ -43,17 +43,21 @@ def export_results(
     return counts
 
 
-def _trackers(workspace: Workspace, names: Collection[str]) -> list[Tracker]:
+def _trackers(workspace: Workspace, names: Collection[str]) -> dict[str, Tracker]:
+    """By the name of its folder, which marks the runs of an earlier version."""
     folders = sorted(Path(workspace.directory, "results").glob("*"))
     evaluated = [each.name for each in folders if each.name in workspace.registry and any(each.glob("*/*/*"))]
     if not evaluated:
         raise CommandError(f"{workspace.directory} has no results yet: run `vot-trackers evaluate` first")
     if unknown := [name for name in names if name not in evaluated]:
         raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(evaluated)}")
-    trackers = [workspace.registry[name] for name in names or evaluated]
-    if stale := [tracker.identifier for tracker in trackers if result_status(workspace, tracker).stale]:
+    statuses = {name: result_status(workspace, workspace.registry[name]) for name in names or evaluated}
+    if stale := [name for name, status in statuses.items() if status.stale]:
         raise CommandError(f"the results of {', '.join(stale)} are stale: evaluate again, or name other trackers")
-    return trackers
+    return {
+        earlier_name(name) if status.earlier and not is_earlier(name) else name: workspace.registry[name]
+        for name, status in statuses.items()
+    }
 
 
 def _files(experiment: Experiment, runs: list[Run], sequence: Sequence) -> dict[str, str]:
