@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _NUMBER = re.compile(r"[-+.\d]|nan$|inf$", re.IGNORECASE)
+_WITH_COMMA, _WITH_POINT = re.compile(r"[-+]?\d+,\d+"), re.compile(r"[-+]?\d*\.\d+")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d?,\d{3}")
 
 
 class Sheet(NamedTuple):
@@ -23,6 +25,7 @@ def read_sheet(path: Path) -> Sheet:
             heading = cells
         else:
             rows[line_number] = cells
+    _check_decimal_marks(path, rows)
     return Sheet(heading, rows)
 
 
@@ -48,6 +51,20 @@ def to_number(cell: str) -> float:
         return float(cell.replace(",", "."))  # a comma that did not separate cells is a decimal mark
     except ValueError:
         raise ValueError(f"{cell!r} is not a number: write numbers, with one kind of separator") from None
+
+
+def _check_decimal_marks(path: Path, rows: dict[int, list[str]]) -> None:
+    """1,040 is 1.04 only if the other numbers show that the comma is the decimal mark."""
+    commas = [
+        (line, cell) for line, cells in rows.items() for cell in cells if "," in cell and _WITH_COMMA.fullmatch(cell)
+    ]
+    if not commas:
+        return
+    every = [cell for cells in rows.values() for cell in cells]
+    may_be_thousands = all(_THOUSANDS.fullmatch(cell) for _, cell in commas) and len(commas) < len(every) / 2
+    if may_be_thousands or any(map(_WITH_POINT.fullmatch, every)):
+        line, cell = commas[0]
+        raise ValueError(f"{path}, line {line}: {cell} is ambiguous: use one decimal mark, and none for thousands")
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -63,6 +63,8 @@ def test_absent_target(file, row):
         ("1,1,60,80,40,40,1,-1,-1,-1\n2,1,63,81,40,40,1,-1,-1,-1\n", "10 columns look like a box with"),
         ("60,80,40,40,0.93,17\n", "6 columns look like a box with"),
         ("".join(f"{n},7,{60 + n},80,40,40,93,3\n" for n in (11, 12, 13)), "8 columns look like a box with"),
+        ('60,80,"1,040",40\n', "line 1: 1,040 is ambiguous"),
+        ("60,5;80;1.040;40\n", "is ambiguous"),
         ("0.25,0.4,0.1,0.2\n", "shares of the frame"),
         ("x1,y1,x2,y2\n1,2,3,4\n", "columns must be x, y, w, h"),
     ],

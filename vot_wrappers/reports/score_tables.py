@@ -57,7 +57,7 @@ def difference_table(report: Report, comparison: Comparison) -> Table:
         columns += [replace(COLUMNS[key], better=0), _interval_column(key)]
     notes = [
         *([SYNTHETIC] if report.synthetic else []),
-        "A star marks a clear difference. For any other, these sequences are too few to tell.",
+        "A starred interval is a clear difference. For any other, these sequences are too few to tell.",
         f"The trackers are {', '.join(result.label for result in comparison.results)}.",
     ]
     title = f"{comparison.protocol.title}: paired differences"
