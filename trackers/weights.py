@@ -12,18 +12,18 @@ NetworkName = Literal["resnet18", "googlenet", "dinov2", "sam2", "vggm"]
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     title: str
     repository: str | None  # on the Hugging Face hub; None for torchvision's own download
     revision: str | None = None  # pinned, so that a name always means the same weights
 
 
-SOURCES: dict[NetworkName, Source] = {
-    "resnet18": Source("ResNet-18", "timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807"),
-    "googlenet": Source("GoogLeNet", None),
-    "vggm": Source("VGG-M", None),  # TCNN's settings insist on a named file
-    "sam2": Source("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"),
-    "dinov2": Source(
+SOURCES: dict[NetworkName, Origin] = {
+    "resnet18": Origin("ResNet-18", "timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807"),
+    "googlenet": Origin("GoogLeNet", None),
+    "vggm": Origin("VGG-M", None),  # TCNN's settings insist on a named file
+    "sam2": Origin("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"),
+    "dinov2": Origin(
         "DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m", "4610ca143709d58a633b6397a74412c2c3842454"
     ),
 }
@@ -39,9 +39,9 @@ def locate(network: NetworkName, named: str | None) -> Path:
     try:
         return _from_hub(source.repository, source.revision) if source.repository else _from_torchvision(network)
     except Exception as error:  # the download libraries share no narrower base class
-        origin = f"https://huggingface.co/{source.repository}" if source.repository else "torchvision"
+        address = f"https://huggingface.co/{source.repository}" if source.repository else "torchvision"
         raise SetupError(
-            f"the {source.title} weights are not cached and cannot be downloaded from {origin} "
+            f"the {source.title} weights are not cached and cannot be downloaded from {address} "
             f"({type(error).__name__}): connect to the network once, or name a file with the setting weights=FILE"
         ) from error
 
