@@ -24,7 +24,9 @@ def paint(*steps):
     painter = Painter("Tracker")
     for number, (colour, explanation) in enumerate(steps):
         image = np.full((120, 160, 3), colour, np.uint8)
-        picture = painter.paint(TrackedFrame(number, 0.0, image, {"0": Estimate(BOX)}, {"0": explanation}), {"0": 1})
+        picture = painter.paint(
+            TrackedFrame(number, 0.0, image, {"0": Estimate(BOX)}, explanations={"0": explanation}), {"0": 1}
+        )
     return picture[:, :-WIDTH], picture[:, -WIDTH:]
 
 

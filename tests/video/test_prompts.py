@@ -148,6 +148,7 @@ def test_a_file_from_a_spreadsheet_reads_as_a_clean_one(text, file):
         ("-1,cat,1,2,3,4", "from 0 up"),
         ("5,,1,2,3,4", "needs a frame and a target"),
         ("2,cat,1,2,3,4", "has a prompt in frame 2 already"),
+        ("5,Cat,1,2,3,4", "spell one target one way"),
         ("5,cta", "has not started"),
         ("5,cat,1,2,0,4", "no area"),
         ("5,cat,500,2,3,4", "wholly outside"),

@@ -28,6 +28,7 @@ from trackers.video.times import TOLERANCE, Moment, parse_moment
 @dataclass(frozen=True, eq=False)
 class TrackedFrame(NumberedFrame):
     estimates: dict[str, Estimate]  # by name, for the targets that have started and not ended
+    prompted_at: dict[str, int] = field(default_factory=dict, repr=False)  # the frame of each one's latest prompt
     explanations: dict[str, Explanation | None] = field(default_factory=dict, repr=False)
 
 
@@ -77,6 +78,7 @@ class Target:
         self.prompts = prompts
         self.first = prompts[min(prompts)]
         self.upcoming = upcoming  # the next frame that it has to see
+        self.prompted_at = upcoming
         self.tracker: Tracker | None = None
         self._make_tracker = make_tracker
 
@@ -87,6 +89,7 @@ class Target:
                 return self.tracker.update(frame.image) if self.tracker else None
             except ValueError as error:
                 raise ValueError(f"frame {frame.number}: {error}") from error
+        self.prompted_at = frame.number
         if prompt.ends:
             self.tracker = None
             return None
@@ -158,17 +161,19 @@ class Tracking(Iterator[TrackedFrame]):
 
     def revise(self, frame: TrackedFrame) -> TrackedFrame:
         """The frame with new estimates from the targets that have yet to see it."""
-        estimates, explanations = {}, dict(frame.explanations)
+        estimates, prompted_at, explanations = {}, dict(frame.prompted_at), dict(frame.explanations)
         for name, target in self.targets.items():
             estimate = frame.estimates.get(name)
             if target.upcoming <= frame.number:
                 found = target.step(frame)
                 estimate = found if frame.number >= target.first.frame else estimate  # or it is from the way back
+                if target.tracker:
+                    prompted_at[name] = target.prompted_at
                 if self._explain:
                     explanations[name] = target.tracker.explain() if target.tracker else None
             if estimate:
                 estimates[name] = estimate
-        return TrackedFrame(frame.number, frame.time, frame.image, estimates, explanations)
+        return TrackedFrame(frame.number, frame.time, frame.image, estimates, prompted_at, explanations)
 
     def _run(self, both_ways: bool) -> Generator[TrackedFrame, None, None]:
         begin = min((target.upcoming for target in self.targets.values()), default=self.start)
@@ -220,7 +225,7 @@ class Tracking(Iterator[TrackedFrame]):
                 yield frame
 
     def _check_reached(self, is_missing: Callable[[int], bool]) -> None:
-        for prompt in self.prompts:
+        for prompt in sorted(self.prompts, key=lambda prompt: -prompt.frame):  # one pass through a video answers all
             with prompt.blamed():
                 if not prompt.ends and is_missing(prompt.frame):
                     raise ValueError(f"{self.source.name} has no frame {prompt.frame} (the first is 0)")

@@ -44,4 +44,5 @@ class Painter:
 
     def _panel(self, name: str, frame: TrackedFrame, height: int) -> Frame:
         box = frame.estimates[name].box if name in frame.estimates else Box(0, 0, 0, 0)
-        return resized(self._panels[name].draw(frame, box, frame.explanations.get(name)), height / layout.HEIGHT)
+        panel = self._panels[name].draw(frame, box, frame.explanations.get(name), frame.prompted_at.get(name, 0))
+        return resized(panel, height / layout.HEIGHT)

@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,7 @@ def read_prompts(path: Path) -> list[Prompt]:
         )
     if not prompts:
         raise ValueError(f"{path} holds no prompts: give rows of {','.join(COLUMNS)}")
+    _check_spellings(prompts)
     return prompts
 
 
@@ -77,15 +79,17 @@ def read_masks(path: Path) -> list[tuple[str | None, Mask]]:
             image, is_lossy = ImageOps.exif_transpose(file), file.format == "JPEG"
     except UnidentifiedImageError:
         raise ValueError(f"{path} is damaged or is not an image") from None
-    indexed = image.mode == "P" or image.mode.startswith("I")
     labels = np.asarray(image)
+    colours = np.asarray(image.convert("RGBA"))
+    # A program that merely saves a drawing with a palette may give black any index.
+    has_palette = image.mode == "P" and (colours[labels > 0, :3].any(1).all() or not colours[labels == 0, :3].any())
+    indexed = has_palette or image.mode.startswith("I") or (image.mode == "L" and labels.max() <= MOST_SHADES)
     if not indexed:
-        colours = np.asarray(image.convert("RGBA"))
         labels = colours[..., 3] > 127 if colours[..., 3].min() == 0 else colours[..., :3] @ (1 << 16, 1 << 8, 1)
         if is_lossy or _has_soft_edges(labels):
             labels = (brightness := colours[..., :3].max(2)) > brightness.max() / 2
     values = [value for value in np.unique(labels).tolist() if value]
-    if image.mode == "P" and len(values) > 1:
+    if has_palette and len(values) > 1:
         values = [value for value in values if value != VOID]
     if not values:
         raise ValueError(f"the mask {path} is empty: the target must be brighter than black")
@@ -97,6 +101,15 @@ def _has_soft_edges(colours: NDArray[Any]) -> bool:
     if len(shades := np.unique(colours)) > MOST_SHADES:
         return True
     return WHITE in shades and not all(cv2.erode((colours == shade).astype(np.uint8), SPOT).any() for shade in shades)
+
+
+def _check_spellings(prompts: list[Prompt]) -> None:
+    """A slip in a name would start a second target where a correction is meant."""
+    spellings: dict[str, str] = {}
+    for prompt in prompts:
+        first = spellings.setdefault(unicodedata.normalize("NFKC", prompt.target).casefold().rstrip("."), prompt.target)
+        if first != prompt.target:
+            raise ValueError(f"{prompt.origin}: {prompt.target!r} is nearly {first!r}: spell one target one way")
 
 
 def _named_columns(path: Path, heading: list[str]) -> list[str] | None:

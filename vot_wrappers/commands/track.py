@@ -68,6 +68,8 @@ def run(args: argparse.Namespace) -> None:
 
     # OpenCV's own complaints would run through the progress bar; the sources say what went wrong.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    # By default torch's threads spin while they wait, on the cores that the decoder and the encoder need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from trackers.video.outputs.delivery import Destinations
     from trackers.video.session import Session
 

@@ -18,10 +18,12 @@ class Panel:
     def __init__(self, title: str, colour: Colour) -> None:
         self._title = title
         self._colour = colour
-        self._top_down = TopDownFigure()
-        self._tree = TreeFigure()
+        self._start: int | None = None
 
-    def draw(self, frame: NumberedFrame, box: Box, explanation: Explanation | None) -> Frame:
+    def draw(self, frame: NumberedFrame, box: Box, explanation: Explanation | None, start: int) -> Frame:
+        """`start` is the frame of the target's latest prompt, where its evidence begins anew."""
+        if start != self._start:
+            self._start, self._top_down, self._tree = start, TopDownFigure(), TreeFigure(start)
         canvas = np.full((HEIGHT, WIDTH, 3), WHITE, np.uint8)
         fill(canvas, Box(0, 0, WIDTH, 32), self._colour)
         write(canvas, f"{self._title}, frame {frame.number}", (MARGIN, 22), WHITE, 0.55)

@@ -38,14 +38,12 @@ STRIPE = (248, 246, 244)
 
 
 class TreeFigure:
-    def __init__(self) -> None:
+    def __init__(self, start: int) -> None:
         self._thumbnails: dict[int, Frame] = {}
-        self._start: int | None = None  # the tracker counts frames from its start, the video from its own
+        self._start = start  # the tracker counts frames from its start, the video from its own
 
     def draw(self, canvas: Frame, frame: NumberedFrame, explanation: TreeExplanation) -> None:
         nodes = explanation.nodes
-        if self._start is None:
-            self._start = frame.number
         self._thumbnails = {node.id: self._thumbnail(node, frame.image) for node in nodes}
 
         lanes = assign_lanes(nodes)

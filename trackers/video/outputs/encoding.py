@@ -25,7 +25,7 @@ class Encoding(NamedTuple):
     sound: str
 
 
-# The encoders' fastest settings: any slower, and they would cost more than JSSC and the decoder together.
+# The encoders' fastest settings: even so, they cost as much as JSSC and the decoder together.
 _H264 = {"preset": "ultrafast", "crf": "23", "x264-params": "cabac=1:deblock=1"}
 _VP8 = {"deadline": "realtime", "cpu-used": "-16", "crf": "10", "qmax": "40"}
 # An MP4 is written in fragments, which play even after `kill -9`, and becomes a plain one when it is closed.
