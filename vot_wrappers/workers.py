@@ -16,6 +16,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
@@ -71,6 +72,10 @@ def shares(jobs: int, cores: int, gpus: list[str]) -> list[dict[str, str]]:
 @contextmanager
 def local_workers(jobs: int, gpus: list[str]) -> Iterator[Executor]:
     """A pool whose workers clean up and stop as soon as the block ends or this process is killed."""
+    if os.name == "posix":  # multiprocessing's helper must outlive a hang-up, and it inherits the blocked signal
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     context = multiprocessing.get_context("spawn")
     started = context.Value("i", 0)
     lifeline, our_end = context.Pipe(duplex=False)
