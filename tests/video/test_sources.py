@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from trackers.video import decoding, sources
+from trackers.video import decoding, tiff
 from trackers.video.sources import open_source
 
 MOVING = "--box", "10,20,20,20"
@@ -92,6 +92,15 @@ def test_a_truncated_video_keeps_its_frames_and_fails(name, track, film, rows, f
     assert f"Frames 0 to {len(rows()) - 1} are kept" in said
 
 
+def test_damage_at_the_start_of_an_mkv(film):
+    path = film("clip.mkv", options={"cluster_time_limit": "100"})
+    data, (start, stop) = bytearray(path.read_bytes()), places(path)[:4:3]
+    data[start - 4 : stop] = bytes(stop - start + 4)
+    path.write_bytes(data)
+    with pytest.raises(ValueError, match="damaged at frame 0"):
+        open_source(path)
+
+
 def test_an_mp4_that_lost_its_index(film):
     path = film("clip.mp4")
     os.truncate(path, path.stat().st_size // 2)
@@ -154,12 +163,17 @@ def test_12_bit_data_in_a_16_bit_video(film, scene):
     assert np.array_equal(next(open_source(path).frames(0)).image, scene(0))
 
 
-@pytest.mark.parametrize("store", [np.copy, lambda image: image[..., 0].astype(np.uint16) << 2])
+@pytest.mark.parametrize(
+    "store", [np.copy, lambda image: image[..., 0].astype(np.uint16) << 2, lambda image: image.astype(np.uint16) << 4]
+)
 def test_a_tiff_stack_is_a_video(store, scene, tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "TIFF_BATCH_BYTES", 5 * scene(0).nbytes)
+    monkeypatch.setattr(tiff, "BATCH_BYTES", 10 * scene(0).nbytes)
     cv2.imwritemulti(str(tmp_path / "stack.TIF"), [store(scene(number)) for number in range(20)])
     source = open_source(tmp_path / "stack.TIF")
     assert np.array_equal([frame.image for frame in source.frames(3)], [scene(number) for number in range(3, 20)])
     assert shown(source.backwards(17, 1)) == pairs(range(17, 0, -1))
     with pytest.raises(ValueError, match="name it instead of its folder"):
         open_source(tmp_path)
+    os.truncate(tmp_path / "stack.TIF", (tmp_path / "stack.TIF").stat().st_size // 2)
+    with pytest.raises(ValueError, match="truncated"):
+        open_source(tmp_path / "stack.TIF")

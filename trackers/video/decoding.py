@@ -56,6 +56,8 @@ class VideoFile(Source):
         if first is None:
             raise ValueError(f"cannot open {path}: it holds no picture that can be decoded")
         self.origin = (first.pts or 0) * self._tick  # the first frame's time on the file's own clock
+        if reader.suspect and path.suffix.lower() in (".mkv", ".webm") and self.origin > 2 * GAP / self.rate:
+            raise ValueError(f"{path} is damaged at frame 0")  # their clocks start at 0, unlike a broadcast's
         self._transposed, self._flips = _orientation(first)
         self.pixel_aspect = 1 / aspect if self._transposed else aspect
         self._batch = max(1, min(BATCH_FRAMES, BATCH_BYTES // sum(plane.buffer_size for plane in first.planes)))

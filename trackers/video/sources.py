@@ -5,26 +5,19 @@ import math
 import re
 import time
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import cv2
-import numpy as np
-from numpy.typing import NDArray
 
 from trackers.interface import Frame
 from trackers.video.decoding import VideoFile
 from trackers.video.frames import USUAL_RATE, Frames, NumberedFrame, Source, believable
 from trackers.video.images import (
-    BGR_AS_DEEP_AS_STORED,
     IMAGE_SUFFIXES,
-    depth_samples,
     list_frames,
     read_image,
-    to_8_bits,
 )
-
-TIFF_SUFFIXES = (".tif", ".tiff")
-TIFF_BATCH_BYTES = 1 << 27  # OpenCV walks the file from its first page at each call, so pages are read many at a time
+from trackers.video.tiff import TIFF_SUFFIXES, TiffStack, is_stack
 
 
 def open_source(name: str | Path | int, fps: float | None = None) -> Source:
@@ -54,7 +47,7 @@ class ImageFolder(Source):
         self.files = list_frames(folder) or list_frames(next(inner, folder))
         if not self.files:
             raise ValueError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
-        if _is_stack(self.files[0]):
+        if is_stack(self.files[0]):
             raise ValueError(f"{self.files[0]} has several pages, so it is a video: name it instead of its folder")
         self.name, self.rate, self.length = str(folder), rate, len(self.files)
 
@@ -69,34 +62,6 @@ class ImageFolder(Source):
 
     def _read(self, number: int) -> NumberedFrame:
         return NumberedFrame(number, number / self.rate, read_image(self.files[number]))
-
-
-class TiffStack(Source):
-    length: int
-
-    def __init__(self, path: Path, rate: float) -> None:
-        self.name, self.files, self.rate = str(path), [path], rate
-        if not (first := _pages(path, 0, 1)):
-            raise ValueError(f"cannot open {path}: it is not a readable TIFF file")
-        self.length = cv2.imcount(self.name)
-        self._batch = max(1, min(256, TIFF_BATCH_BYTES // first[0].nbytes))
-        samples = depth_samples(self.length) if first[0].dtype == np.uint16 else ()
-        self._peak = max((int(page.max()) for number in samples for page in _pages(path, number, 1)), default=0)
-
-    def frames(self, start: int) -> Frames:
-        for first in range(start, self.length, self._batch):
-            yield from self._read(first, min(first + self._batch, self.length))
-
-    def backwards(self, last: int, first: int) -> Frames:
-        for stop in range(last + 1, first, -self._batch):
-            yield from reversed(list(self._read(max(first, stop - self._batch), stop)))
-
-    def _read(self, first: int, stop: int) -> Frames:
-        for number, page in itertools.zip_longest(range(first, stop), _pages(self.files[0], first, stop - first)):
-            if page is None or page.dtype not in (np.uint8, np.uint16):
-                raise ValueError(f"frame {number} of {self.name} is damaged or is not an 8-bit or 16-bit image")
-            image = page if page.dtype == np.uint8 else to_8_bits(page, self._peak)
-            yield NumberedFrame(number, number / self.rate, image)
 
 
 class Camera(Source):
@@ -129,13 +94,3 @@ class Camera(Source):
         if not arrived:
             raise OSError(f"{self.name} stopped sending frames")
         return cast(Frame, image)
-
-
-def _pages(path: Path, first: int, count: int) -> list[NDArray[Any]]:
-    return list(cv2.imreadmulti(str(path), first, count, flags=BGR_AS_DEEP_AS_STORED)[1])
-
-
-def _is_stack(path: Path) -> bool:
-    """A second page of another size is a thumbnail."""
-    pages = _pages(path, 0, 2) if path.suffix.lower() in TIFF_SUFFIXES else []
-    return len(pages) == 2 and pages[0].shape == pages[1].shape

@@ -21,7 +21,7 @@ from trackers.video.prompt_files import OUTPUT_COLUMNS, name_cell
 Identities = Mapping[str, int]
 
 
-class Table(ABC):
+class BoxTable(ABC):
     """In a file or on standard output. Each frame is flushed, so even a killed run keeps its rows."""
 
     def __init__(self, path: Path | None, source: Source) -> None:
@@ -58,7 +58,7 @@ class Table(ABC):
         return ""
 
 
-class CsvTable(Table):
+class CsvTable(BoxTable):
     def _opening(self) -> str:
         return ",".join(OUTPUT_COLUMNS) + "\n"
 
@@ -70,7 +70,7 @@ class CsvTable(Table):
         )
 
 
-class MotTable(Table):
+class MotTable(BoxTable):
     """Frames, ids and pixels count from 1. Each row ends as ground truth does: it counts, is of class 1, is visible."""
 
     def _rows(self, frame: TrackedFrame, ids: Identities) -> str:
@@ -81,7 +81,7 @@ class MotTable(Table):
         )
 
 
-class CocoTable(Table):
+class CocoTable(BoxTable):
     """Each target is a category. The annotations come first, so that they need not be held."""
 
     def __init__(self, path: Path | None, source: Source) -> None:
@@ -122,7 +122,7 @@ class CocoTable(Table):
         return {"id": number + 1, "file_name": name, "frame_id": number} | self._size
 
 
-FORMATS: dict[str, type[Table]] = {"csv": CsvTable, "mot": MotTable, "coco": CocoTable}
+FORMATS: dict[str, type[BoxTable]] = {"csv": CsvTable, "mot": MotTable, "coco": CocoTable}
 SUFFIXES = {"": "csv", ".csv": "csv", ".txt": "mot", ".json": "coco"}
 
 
