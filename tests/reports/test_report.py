@@ -161,12 +161,12 @@ def test_a_full_benchmark_gets_cited_rows_and_a_score_without_the_tuning_sequenc
     for name in names:
         desk.add_video(name, [(11, 11, 20, 20)] * 4, "groundtruth_rect.txt")
     tuned = {"basketball", "carscale", "couple", "crossing", "freeman1", "jogging1", "jogging2", "motorrolling"}
-    tuned |= {"skating1", "soccer", "tiger2"}
+    tuned |= {"matrix", "skating1", "soccer", "tiger2"}
     runs = {name: desk.tracked(4) if name in tuned else desk.tracked(4, (50, 40, 5, 5)) for name in names}
     desk.prepare().store("JSSC", runs, "unsupervised")
     assert re.search(r"TCNN +VGG-M +0\.682 +0\.937 .* cited", to_text(desk.tables()["one_pass"]))
     scores = desk.summary()["JSSC"]
-    assert (scores["dp"], scores["without_tuning"]["dp"]) == pytest.approx(((11 + 40 / 4) / 51, 1 / 4))
+    assert (scores["dp"], scores["without_tuning"]["dp"]) == pytest.approx(((12 + 39 / 4) / 51, 1 / 4))
     shutil.rmtree(desk.directory / "results/JSSC/unsupervised/boy")
     assert not any("cited" in to_text(table) for table in desk.tables().values())
 
