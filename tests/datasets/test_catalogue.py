@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from vot.stack import list_integrated_stacks
 
 from vot_wrappers.datasets.catalogue import CATALOGUE, benchmark_for, benchmark_named
 from vot_wrappers.datasets.challenges import VOT_LENGTHS
+from vot_wrappers.datasets.layouts import _UAV123_CUTS
 from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.scoring.protocols import SINGLE_PASS
@@ -34,6 +36,14 @@ def sequences(names, region=(292, 204, 5, 5), **more):
 )
 def test_the_year_is_told_or_left_to_the_user(found, expected):
     assert benchmark_for(found) == CATALOGUE.get(expected)
+
+
+def test_uav123_is_cut_where_got10k_cuts_it():
+    from got10k import datasets
+
+    parts = json.loads(Path(datasets.__file__).with_name("uav123.json").read_text())["UAV123"]
+    ours = {f"{video}_{n}": start for video, starts in _UAV123_CUTS.items() for n, start in enumerate(starts, start=2)}
+    assert ours == {name: part["start_frame"] for name, part in parts.items() if part["start_frame"] > 1}
 
 
 @pytest.mark.parametrize("name", [*CATALOGUE, *list_integrated_stacks()])

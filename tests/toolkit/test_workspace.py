@@ -144,6 +144,13 @@ def test_a_folder_with_results_of_its_own_is_not_taken_over(directory, make_vide
         open_workspace(directory)
 
 
+def test_a_sequence_that_was_spoilt_in_place_is_named(directory, make_videos, prepare):
+    prepare("--from", make_videos())
+    (directory / "sequences/cat/groundtruth.txt").write_text("20;10;30;20\n" * 20)
+    with pytest.raises(ValueError, match=r"cannot read .*cat"):
+        open_workspace(directory).dataset["cat"].groundtruth()
+
+
 def test_frames_are_linked_and_outlive_their_folder(directory, make_videos, prepare):
     videos = make_videos()
     prepare("--from", videos)

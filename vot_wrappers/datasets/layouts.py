@@ -12,11 +12,12 @@ from vot_wrappers.datasets.sequences import Sequence, first_only, read_flags, re
 
 # Where UAV123 cuts a video into parts, the first frames of the second part and on, at 30 frames a second.
 _UAV123_CUTS = {
-    **{"bird1": [775, 1573], "car1": [751, 1627], "car6": [487, 1807, 2953, 3925], "car8": [1357], "car16": [415]},
-    **{"group1": [1333, 2515, 3925], "group2": [907, 1771], "group3": [1567, 2827, 4369], "person2": [1189]},
-    **{"person4": [1501], "person5": [877], "person7": [1249], "person8": [1075], "person12": [601]},
-    **{"person14": [847, 1813], "person17": [1501], "person19": [1243, 2791], "truck4": [577], "uav1": [1555, 2473]},
-}
+    "bird1": [775, 1573], "car1": [751, 1627], "car6": [487, 1807, 2953, 3925], "car8": [1357], "car16": [415],
+    "group1": [1333, 2515, 3925], "group2": [907, 1771], "group3": [1567, 2827, 4369], "person2": [1189],
+    "person4": [1501], "person5": [877], "person7": [1249], "person8": [1075], "person12": [601],
+    "person14": [847, 1813], "person17": [1501], "person19": [1243, 2791], "truck4": [577], "uav1": [1555, 2473],
+}  # fmt: skip
+_UAV123_STEPS = {"UAV123": 1, "UAV123_10fps": 3}
 
 
 def got10k(folder: Path) -> list[Sequence]:
@@ -81,20 +82,21 @@ def trackingnet(folder: Path) -> list[Sequence]:
 def uav123(folder: Path) -> list[Sequence]:
     """anno/UAV123/NAME.txt and data_seq/UAV123/VIDEO/, or the same for UAV123_10fps."""
 
+    versions = [name for name in _UAV123_STEPS if (folder / "data_seq" / name).is_dir()]
+    if not versions:
+        return []
+    videos, step = folder / "data_seq" / versions[0], _UAV123_STEPS[versions[0]]
+
     def read(file: Path) -> Sequence:
         track, part = read_annotations(file), re.fullmatch(r"(.+)_(\d+)", file.stem)
         video = part[1] if part and not (videos / file.stem).is_dir() else file.stem
         frames = list_frames(videos / video)
         if part and video in _UAV123_CUTS:
-            first = [1, *_UAV123_CUTS[video]][int(part[2]) - 1]
-            first = (first - 1) // step + 1
-            frames = [frame for frame in frames if int(frame.stem) >= first]
+            skipped = ([1, *_UAV123_CUTS[video]][int(part[2]) - 1] - 1) // step
+            frames = [frame for frame in frames if int(frame.stem) > skipped]
         return Sequence(file.stem, frames[: len(track)], track, properties={"fps": str(30 // step)}).checked()
 
-    for version, step in (("UAV123", 1), ("UAV123_10fps", 3)):  # noqa: B007
-        if (videos := folder / "data_seq" / version).is_dir():
-            return list(map(read, _listed(folder, _text_files(folder / "anno" / version))))
-    return []
+    return list(map(read, _listed(folder, _text_files(folder / "anno" / versions[0]))))
 
 
 def davis(folder: Path) -> list[Sequence]:

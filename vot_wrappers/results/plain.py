@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vot.dataset import Sequence
-from vot.region import Mask, Region, RegionType, Special
 
-from trackers import Box
 from vot_wrappers.datasets import annotations, otb
 from vot_wrappers.results.names import repetition_name
 from vot_wrappers.scoring import Run
+from vot_wrappers.scoring.overlap import enclosing_box
 
 
 def read_boxes(file: Path, sequence: Sequence) -> list[annotations.Region | None]:
@@ -43,7 +42,7 @@ def got10k_files(runs: list[Run], sequence: Sequence) -> dict[str, str]:
 
 def boxes_text(run: Run, sequence: Sequence) -> str:
     """Where the tracker gave no region, its last box stands: pytracking refuses NaN."""
-    boxes = _gaps_filled(map(_enclosing, [run.truth[0], *run.regions[1:]]))
+    boxes = _gaps_filled(None if each.is_empty() else enclosing_box(each) for each in [run.truth[0], *run.regions[1:]])
     rows = (_moved(box or (0, 0, 0, 0), _first_pixel(sequence)) for box in boxes)
     return "".join(",".join(f"{value:.4f}" for value in row) + "\n" for row in rows)
 
@@ -57,14 +56,6 @@ def _times(runs: list[Run]) -> str:
 def _gaps_filled(boxes: Iterable[annotations.Region | None]) -> list[annotations.Region | None]:
     last = None
     return [last := box or last for box in boxes]
-
-
-def _enclosing(region: Region) -> Box | None:
-    if isinstance(region, Special) or region.is_empty():
-        return None
-    box = region.convert(RegionType.RECTANGLE)
-    last_pixel = int(isinstance(region, Mask))  # the toolkit leaves a mask's out
-    return Box(box.x, box.y, box.width + last_pixel, box.height + last_pixel)
 
 
 def _first_pixel(sequence: Sequence) -> int:

@@ -26,9 +26,18 @@ def toolkit_region(annotation: annotations.Region | None) -> Region:
     return Rectangle(*annotation) if len(annotation) == 4 else Polygon(annotations.corners(annotation))
 
 
+def enclosing_box(region: Region) -> annotations.Region | None:
+    """None for a code or an empty mask."""
+    if type(region) is Rectangle:
+        return region.x, region.y, region.width, region.height
+    if isinstance(region, Mask):
+        return MaskRegion.of(region.mask.astype(bool), *region.offset) or None
+    return None if isinstance(region, Special) else enclosing_box(region.convert(RegionType.RECTANGLE))
+
+
 def enclosing_boxes(regions: Sequence[Region]) -> Floats:
-    """A row of x, y, w, h for each region, which is NaN for a code or an empty mask."""
-    return np.array(list(map(_enclosing_box, regions)), np.float64).reshape(-1, 4)
+    """A row of x, y, w, h for each region, which is NaN where it has no box."""
+    return np.array([enclosing_box(region) or _NO_BOX for region in regions], np.float64).reshape(-1, 4)
 
 
 def pixel_overlap(region: Region, truth: Region, size: Size | None, ignored: Region | None = None) -> float:
@@ -63,11 +72,3 @@ def centre_errors(boxes: Floats, truth: Floats, normalised: bool = False) -> Flo
     with np.errstate(invalid="ignore", divide="ignore"):
         errors: Floats = np.linalg.norm(offsets / truth[:, 2:] if normalised else offsets, axis=1)
     return errors
-
-
-def _enclosing_box(region: Region) -> tuple[float, ...]:
-    if type(region) is Rectangle:
-        return region.x, region.y, region.width, region.height
-    if isinstance(region, Mask):
-        return MaskRegion.of(region.mask.astype(bool), *region.offset) or _NO_BOX
-    return _NO_BOX if isinstance(region, Special) else _enclosing_box(region.convert(RegionType.RECTANGLE))

@@ -4,6 +4,8 @@ import atexit
 import re
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -23,16 +25,22 @@ def load_dataset(path: str) -> Dataset:
 
 
 def _load(folder: Path) -> Sequence:
+    naming_faults = _naming_faults(folder)
+    sequence = naming_faults(load_sequence)(str(_plain_link(folder) if _AWKWARD.search(str(folder)) else folder))
+    sequence._name, sequence._loader = folder.name, naming_faults(sequence._loader)
+    if not sequence.metadata("width"):
+        len(sequence)  # a sequence is read on first use, and only then knows its size
+    if sequence.metadata("fps", 30) is None:  # the loader drops a rate such as 29.97, which real time needs
+        sequence._metadata["fps"] = float(read_properties(str(folder / "sequence"))["fps"] or 30)
+    return sequence
+
+
+@contextmanager
+def _naming_faults(folder: Path) -> Iterator[None]:
     try:
-        sequence = load_sequence(str(_plain_link(folder) if _AWKWARD.search(str(folder)) else folder))
-        if not sequence.metadata("width"):
-            len(sequence)  # a sequence is read on first use, and only then knows its size
-        if sequence.metadata("fps", 30) is None:  # the loader drops a rate such as 29.97, which real time needs
-            sequence._metadata["fps"] = float(read_properties(str(folder / "sequence"))["fps"] or 30)
+        yield
     except (DatasetException, ValueError, AttributeError, IndexError) as error:
         raise ValueError(f"cannot read {folder} ({error}): give it to `vot-trackers workspace --from`") from error
-    sequence._name = folder.name
-    return sequence
 
 
 @cache
