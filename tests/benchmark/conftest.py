@@ -6,7 +6,7 @@ import pytest
 
 from vot_wrappers.cli import main
 
-from ..evaluation.conftest import draw, easy_sequences
+from ..evaluate.conftest import draw, easy_sequences
 
 __all__ = ["easy_sequences"]
 
