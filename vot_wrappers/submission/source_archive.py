@@ -14,7 +14,7 @@ import trackers
 import vot_wrappers
 from vot_wrappers.datasets.catalogue import Benchmark
 from vot_wrappers.entries import Entry, search_folders, section
-from vot_wrappers.results.sources import modules_of
+from vot_wrappers.results.modules import modules_of
 from vot_wrappers.submission.privacy import FILES_VARIABLE, public_setting
 
 _PROJECT = "vot-trackers"
@@ -109,5 +109,5 @@ def _external_source(tracker: Tracker, entry: Entry) -> dict[str, bytes]:
         if not module.is_ours and "site-packages" not in module.file.parts:
             top = module.file.parents[name.count(".") + (module.file.stem == "__init__")]
             root = next((folder for folder in folders if module.file.is_relative_to(folder)), top)
-            source[module.file.relative_to(root).as_posix()] = module.source.content
+            source[module.file.relative_to(root).as_posix()] = module.code.content
     return source
