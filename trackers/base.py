@@ -24,6 +24,10 @@ SMALLEST_SIDE = 8.0  # a thinner target is followed together with its surroundin
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
+def workable(box: Box) -> Box:
+    return box.resized(max(box.w, SMALLEST_SIDE), max(box.h, SMALLEST_SIDE))
+
+
 class BaseTracker(ABC, Generic[SettingsT]):
     box: Box  # where the algorithm believes the target to be
     bounds: Box  # the frame's extent
@@ -101,7 +105,7 @@ class BaseTracker(ABC, Generic[SettingsT]):
             shown = self._interpret(frame, cue)
             start = shown.box
             self.bounds = checked_bounds(frame)
-            self.box = start.resized(max(start.w, SMALLEST_SIDE), max(start.h, SMALLEST_SIDE))
+            self.box = workable(start)
             self._shrink = start.w / self.box.w, start.h / self.box.h
             self._velocity = 0.0, 0.0
             self._started = False

@@ -9,7 +9,7 @@ import trackers
 from .remote import RemoteTracker
 
 
-@pytest.fixture(scope="module", params=["JSSC", "WSJSSC", "TCNN", "WSJSSC_Plus"])
+@pytest.fixture(scope="module", params=["JSSC", "WSJSSC", "TCNN", "WSJSSC_Plus", "WSJSSC_SAM"])
 def name(request):
     return request.param
 

@@ -32,8 +32,8 @@ class Proposals(NamedTuple):
     presence: Tensor  # the logit that the target is in view at all
 
     def segments(self, region: Box) -> list[Segment]:
-        readings = zip(to_numpy(self.logits), self.qualities.tolist(), strict=True)
-        return [Segment(region, logits, quality, float(self.presence.sigmoid())) for logits, quality in readings]
+        logits, qualities, presence = to_numpy(self.logits), self.qualities.tolist(), float(self.presence.sigmoid())
+        return [Segment(region, logits[index], quality, presence, index) for index, quality in enumerate(qualities)]
 
 
 class Decoder:
@@ -50,19 +50,13 @@ class Decoder:
         prompt: Tensor = self._prompts(pixels, torch.tensor([[roles]], device=pixels.device), None, None)[0]
         return prompt
 
-    def __call__(
-        self, features: Features, prompt: Tensor | None = None, mask: Tensor | None = None, ambiguous: bool = True
-    ) -> Proposals:
+    def __call__(self, features: Features, prompt: Tensor | None = None, ambiguous: bool = True) -> Proposals:
         network = self._network
-        if mask is None:
-            dense = self._prompts.no_mask_embed.weight.view(1, -1, 1, 1)
-        else:
-            dense = self._prompts.mask_embed(network.mask_downsample(mask[None, None]))
         logits, qualities, tokens, presence = network.decoder(
             image_embeddings=features.cells,
             image_positional_embeddings=self._positions,
             sparse_prompt_embeddings=self._no_points if prompt is None else prompt,
-            dense_prompt_embeddings=dense,
+            dense_prompt_embeddings=self._prompts.no_mask_embed.weight.view(1, -1, 1, 1),
             multimask_output=ambiguous,
             high_resolution_features=[features.fine, features.coarse],
         )

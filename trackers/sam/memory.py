@@ -36,18 +36,19 @@ class MemoryBank:
         ).to(like.device)
         self._latest = self._places.new_zeros(1)  # the last place that is filled
 
-    def start(self, cells: Tensor, mask: Tensor, pointer: Tensor) -> None:
-        """Forget all but this frame. The mask runs from 0 to 1."""
+    def start(self, cells: Tensor, mask: Tensor) -> None:
+        """Forget all but this frame. The mask runs from 0 to 1. SAM 2 gives a given mask the pointer of no object."""
         self._tokens.zero_()
         self._latest.zero_()
-        self._frames[0], self._pointers[0] = self._encoded(cells, mask), pointer.view(POINTER_TOKENS, -1)
+        self._frames[0], self._pointers[0] = self._encoded(cells, mask), self._network.no_pointer.view(-1, MEMORY_WIDTH)
         self._make_keys()
 
-    def add(self, cells: Tensor, mask: Tensor, pointer: Tensor) -> None:
+    def add(self, cells: Tensor, mask: Tensor, pointer: Tensor, keep_latest: Tensor) -> None:
+        """The frame takes the place of the oldest one if the latest is to be kept, and else of the latest."""
         for places, new in (self._frames, self._encoded(cells, mask)), (self._pointers, pointer):
-            places[1:] = places[1:].roll(1, 0)
+            places[1:] = torch.where(keep_latest, places[1:].roll(1, 0), places[1:])
             places[1:2] = new.view(-1, MEMORY_WIDTH)
-        self._latest.add_(1)
+        self._latest.add_(keep_latest)
         self._make_keys()
 
     def recall(self, cells: Tensor) -> Tensor:

@@ -24,7 +24,7 @@ class SAM2(Network):
         self.hiera, self.neck = model.vision_encoder.backbone, model.vision_encoder.neck
         self.prompt_encoder, self.decoder = model.prompt_encoder, model.mask_decoder
         self.memory_encoder, self.memory_norm = model.memory_encoder, model.memory_attention.layer_norm
-        self.mask_downsample, self.to_pointer = model.mask_downsample, model.object_pointer_proj
+        self.no_pointer, self.to_pointer = model.no_object_pointer, model.object_pointer_proj
         self.to_pointer_age = model.temporal_positional_encoding_projection_layer
         self.no_memory, self.memory_ages = model.no_memory_embedding, model.memory_temporal_positional_encoding
         self.memory_layers = model.memory_attention.layers

@@ -1,31 +1,36 @@
-"""The first mask, from a box or a point. It is drawn once, so it can have a larger crop than the later ones."""
+"""SAM 2 without its memory: a mask from a box or a point."""
+
+from dataclasses import replace
 
 from trackers.geometry import Box, Point
 from trackers.imaging import crop
 from trackers.interface import Frame
 from trackers.runtime import Runtime
+from trackers.sam.boxing import overlap, region_round
 from trackers.sam.decoder import Decoder, Role
 from trackers.sam.encoder import Encoder
 from trackers.sam.network import SAM2
-from trackers.sam.segment import Segment, region_round
+from trackers.sam.segment import Segment
 
-SIZE = 448
-PADDING = 0.4
+PADDING = 0.5
+GENEROSITY = 1.0  # added to the logits in a box, for SAM leaves out thin parts that reach its sides
+CONTEXT = 48
 LEAST_FIT = 0.4  # of the mask's box with the user's
 ZOOMS = (2.5, 6)
 READING_WEIGHTS = (1.0, 0.3, 0.3)  # SAM's first reading of a point is the whole object, and the others are parts
 
 
 class Prompter:
-    def __init__(self, runtime: Runtime, network: SAM2) -> None:
-        self._runtime, self._no_memory = runtime, network.no_memory.view(1, -1, 1, 1)
-        self._encoder, self._decoder = Encoder(network, SIZE), Decoder(network, SIZE)
+    def __init__(self, runtime: Runtime, network: SAM2, size: int) -> None:
+        self._runtime, self._size, self._no_memory = runtime, size, network.no_memory.view(1, -1, 1, 1)
+        self._encoder, self._decoder = Encoder(network, size), Decoder(network, size)
 
     def from_box(self, frame: Frame, bounds: Box, box: Box) -> Segment:
         """The object that fills the box or, if there is none, all of the box."""
         box = box.intersection(bounds)
         corners = {Role.TOP_LEFT: box.at(0, 0), Role.BOTTOM_RIGHT: box.at(1, 1)}
-        [segment] = self._ask(frame, region_round(box, PADDING, bounds), corners)
+        [segment] = self._ask(frame, region_round(box, PADDING, CONTEXT, bounds), corners)
+        segment = replace(segment, logits=segment.logits + GENEROSITY)
         return segment if segment.box and overlap(segment.box, box) >= LEAST_FIT else Segment.filling(box)
 
     def from_point(self, frame: Frame, bounds: Box, point: Point) -> Segment:
@@ -41,12 +46,7 @@ class Prompter:
         return max(scored, key=lambda pair: pair[0])[1]
 
     def _ask(self, frame: Frame, region: Box, points: dict[Role, Point]) -> list[Segment]:
-        features = self._encoder(self._runtime.tensor(crop(frame, region, SIZE)))
+        features = self._encoder(self._runtime.tensor(crop(frame, region, self._size)))
         features.cells.add_(self._no_memory)
         prompt = self._decoder.prompt([Box(*point, 0, 0).within(region)[:2] for point in points.values()], list(points))
         return self._decoder(features, prompt, ambiguous=len(points) == 1).segments(region)
-
-
-def overlap(one: Box, other: Box) -> float:
-    common = one.intersection(other).area
-    return common / (one.area + other.area - common)

@@ -1,7 +1,7 @@
 """A mask over a region of the frame, at the resolution that it was drawn in."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,16 +9,11 @@ import cv2
 import numpy as np
 
 from trackers.cues import box_of
-from trackers.geometry import Box
+from trackers.geometry import Box, Point
 from trackers.interface import Mask
 from trackers.runtime import Array
 
-LEAST_MARGIN = 12  # pixels
-
-
-def region_round(box: Box, padding: float, bounds: Box) -> Box:
-    """The crop for a target. It stops at the frame's border, as the pictures that SAM was trained on do."""
-    return box.padded(max(padding, 2 * LEAST_MARGIN / box.side)).intersection(bounds)
+TIGHTER = 0.6  # a rotated box is given if it has at most this share of the upright one's area
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +22,16 @@ class Segment:
     logits: Array  # square, and positive on the target
     quality: float = 1.0  # the overlap with the truth that SAM expects
     presence: float = 1.0  # SAM's belief that the target is in view at all
+    reading: int = 0  # which of SAM's readings of the crop this is
 
     @classmethod
     def filling(cls, box: Box) -> Self:
         return cls(box.resized(max(box.w, 1), max(box.h, 1)), np.ones((8, 8), np.float32))
+
+    @property
+    def trust(self) -> float:
+        """The overlap with the target that SAM expects, given that it may be absent."""
+        return self.quality * self.presence if self.box else 0.0
 
     @cached_property
     def inside(self) -> Mask:
@@ -43,6 +44,23 @@ class Segment:
         if not self.inside.any():
             return None
         return self.region.part(box_of(self.inside).within(Box(0, 0, *self.inside.shape)))
+
+    def corners(self) -> tuple[Point, Point, Point, Point] | None:
+        """The tightest rectangle round the mask, or None if the upright one is nearly as tight."""
+        contours, _ = cv2.findContours(self.inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        units = (cv2.convexHull(np.concatenate(contours))[:, 0] + 0.5) / len(self.inside)
+        points = (units * self.region[2:] + self.region[:2]).astype(np.float32)
+        _, (length, breadth), _ = rectangle = cv2.minAreaRect(points)
+        a, b, c, d = ((x, y) for x, y in cv2.boxPoints(rectangle).tolist())
+        return (a, b, c, d) if 0 < length * breadth < TIGHTER * np.ptp(points, axis=0).prod() else None
+
+    def without_strays(self, expected: Box) -> Self:
+        """Without the pieces, other than the largest, that lie wholly outside the box."""
+        _, labels, pieces, _ = cv2.connectedComponentsWithStats((self.logits > 0).view(np.uint8))
+        cells = Box(0, 0, *self.logits.shape).part(expected.within(self.region))
+        largest = pieces[1:, cv2.CC_STAT_AREA].max(initial=0)
+        stray = np.array([area < largest and not cells.intersection(Box(*box)).area for *box, area in pieces])
+        return replace(self, logits=np.where(stray[labels], -np.abs(self.logits), self.logits))
 
     def is_cut(self, bounds: Box) -> bool:
         """Whether the mask runs into an edge of the region that is not the frame's."""

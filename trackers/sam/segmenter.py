@@ -16,8 +16,8 @@ from trackers.sam.segment import Segment
 
 
 class Segmenter:
-    def __init__(self, runtime: Runtime, network: SAM2, size: int, memories: int) -> None:
-        self._runtime, self._size = runtime, size
+    def __init__(self, runtime: Runtime, network: SAM2, size: int, memories: int, stride: int) -> None:
+        self._runtime, self._size, self._stride = runtime, size, stride
         self._encoder, self._decoder = Encoder(network, size), Decoder(network, size)
         self._bank = MemoryBank(network, size, memories)
         self._cells = network.gain.new_zeros(1, size // CELL, size // CELL, WIDTH).permute(0, 3, 1, 2)
@@ -29,17 +29,17 @@ class Segmenter:
         """Forget all else, and remember the target in this mask of the frame."""
         features = self._encoder(self._runtime.tensor(crop(frame, region, self._size)))
         inside = self._runtime.tensor(crop(mask.view(np.uint8) * 255, region, self._size)[..., 0] > 127)
-        proposals = self._decoder(features, mask=inside.to(features.cells))
-        self._bank.start(features.cells, inside, proposals.pointers[proposals.qualities.argmax()])
+        self._bank.start(features.cells, inside)
+        self._learnt = 0
 
     def look(self, frame: Frame, region: Box) -> list[Segment]:
         """SAM's three readings of the target in this region."""
-        self._segments = self._look(crop(frame, region, self._size)).segments(region)
-        return self._segments
+        return self._look(crop(frame, region, self._size)).segments(region)
 
     def learn(self, segment: Segment) -> None:
         """Remember one of the latest readings."""
-        self._learn(segment.logits, np.array([self._segments.index(segment)]))
+        self._learn(segment.logits, np.array([segment.reading]), np.array(self._learnt % self._stride == 0))
+        self._learnt += 1
 
     def _propose(self, patch: Tensor) -> Proposals:
         features = self._encoder(patch)
@@ -48,6 +48,6 @@ class Segmenter:
         self._pointers.copy_(proposals.pointers)
         return proposals
 
-    def _remember(self, logits: Tensor, choice: Tensor) -> None:
+    def _remember(self, logits: Tensor, reading: Tensor, keep_latest: Tensor) -> None:
         mask = F.interpolate(logits[None, None], self._size, mode="bilinear")[0, 0].sigmoid()
-        self._bank.add(self._cells, mask, self._pointers[choice])
+        self._bank.add(self._cells, mask, self._pointers[reading], keep_latest)
