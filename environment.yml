@@ -8,4 +8,4 @@ dependencies:
   - pip
   - py-opencv>=4.10  # counts as opencv-python for pip, and does not need the system's libGL
   - pip:
-      - --editable .
+      - --editable .[masks]

@@ -16,13 +16,16 @@ class Origin:
     title: str
     repository: str | None  # on the Hugging Face hub; None for torchvision's own download
     revision: str | None = None  # pinned, so that a name always means the same weights
+    setting: str = "weights"  # that names another file
 
 
 SOURCES: dict[NetworkName, Origin] = {
     "resnet18": Origin("ResNet-18", "timm/resnet18.tv_in1k", "bbd144b3e5565108aad885f145491d11bc6ce807"),
     "googlenet": Origin("GoogLeNet", None),
     "vggm": Origin("VGG-M", None),  # TCNN's settings insist on a named file
-    "sam2": Origin("SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"),
+    "sam2": Origin(
+        "SAM 2.1 tiny", "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5", "sam_weights"
+    ),
     "dinov2": Origin(
         "DINOv2-small", "timm/vit_small_patch14_dinov2.lvd142m", "4610ca143709d58a633b6397a74412c2c3842454"
     ),
@@ -42,7 +45,8 @@ def locate(network: NetworkName, named: str | None) -> Path:
         address = f"https://huggingface.co/{source.repository}" if source.repository else "torchvision"
         raise SetupError(
             f"the {source.title} weights are not cached and cannot be downloaded from {address} "
-            f"({type(error).__name__}): connect to the network once, or name a file with the setting weights=FILE"
+            f"({type(error).__name__}): connect to the network once, "
+            f"or name a file with the setting {source.setting}=FILE"
         ) from error
 
 

@@ -9,6 +9,17 @@ import trackers
 from .remote import RemoteTracker
 
 
+def pytest_collection_modifyitems(items):
+    """WSJSSC_SAM is tried in this process only, for each of its servers would take seconds to import transformers."""
+
+    def is_sam_server(item):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        in_process = parameters.get("tracker") == "python" or "connect" not in item.fixturenames
+        return parameters.get("name") == "WSJSSC_SAM" and not in_process
+
+    items[:] = [item for item in items if not is_sam_server(item)]
+
+
 @pytest.fixture(scope="module", params=["JSSC", "WSJSSC", "TCNN", "WSJSSC_Plus", "WSJSSC_SAM"])
 def name(request):
     return request.param

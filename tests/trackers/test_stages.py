@@ -44,6 +44,7 @@ def replayed_stage(_, function):
         ("TCNN", {"node_interval": 2, "steps": 2}),
         ("TCNN_DINO", {"node_interval": 2, "steps": 2}),
         ("WSJSSC_Plus", {"depth": 2}),
+        ("WSJSSC_SAM", {"depth": 2, "crop_size": 128, "first_crop_size": 128, "memory_stride": 2}),
     ],
 )
 def test_replaying_each_stage_gives_the_same_run(name, settings, draw, monkeypatch):

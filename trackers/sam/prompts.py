@@ -38,12 +38,13 @@ class Prompter:
         scored = []
         for region in bounds, *(Box.around(point, bounds.side / zoom, bounds.side / zoom) for zoom in ZOOMS):
             readings = self._ask(frame, region.intersection(bounds), {Role.INSIDE: point})
-            for segment, weight in zip(readings, READING_WEIGHTS, strict=True):
+            for reading, weight in zip(readings, READING_WEIGHTS, strict=True):
+                segment = reading.without_strays(Box.around(point, 1, 1))
                 if segment.box and segment.box.contains(point) and not segment.is_cut(bounds):
-                    scored.append((weight * segment.quality, segment))
+                    scored.append((weight * segment.quality, segment.box))
         if not scored:
             raise ValueError(f"no object was found at the point {point}: choose another, or give a box")
-        return max(scored, key=lambda pair: pair[0])[1]
+        return self.from_box(frame, bounds, max(scored)[1])  # a closer look
 
     def _ask(self, frame: Frame, region: Box, points: dict[Role, Point]) -> list[Segment]:
         features = self._encoder(self._runtime.tensor(crop(frame, region, self._size)))
