@@ -60,7 +60,7 @@ class Segment:
         cells = Box(0, 0, *self.logits.shape).part(expected.within(self.region))
         largest = pieces[1:, cv2.CC_STAT_AREA].max(initial=0)
         stray = np.array([area < largest and not cells.intersection(Box(*box)).area for *box, area in pieces])
-        return replace(self, logits=np.where(stray[labels], -np.abs(self.logits), self.logits))
+        return replace(self, logits=np.where(stray[np.asarray(labels)], -np.abs(self.logits), self.logits))
 
     def is_cut(self, bounds: Box) -> bool:
         """Whether the mask runs into an edge of the region that is not the frame's."""
