@@ -14,7 +14,7 @@ from trackers.cues import Cue
 from trackers.devices import precision
 from trackers.explanations import Explanation
 from trackers.geometry import Box, Point
-from trackers.imaging import checked_bounds, is_blank
+from trackers.imaging import checked_bounds, is_blank, is_empty
 from trackers.interface import Estimate, Frame, Mask
 from trackers.runtime import Runtime
 from trackers.settings import Settings
@@ -32,6 +32,7 @@ class BaseTracker(ABC, Generic[SettingsT]):
     box: Box  # where the algorithm believes the target to be
     bounds: Box  # the frame's extent
     _velocity: Point
+    _came_from: Point | None
 
     def __init__(self, settings: SettingsT, device: str, seed: int | None) -> None:
         if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
@@ -68,12 +69,12 @@ class BaseTracker(ABC, Generic[SettingsT]):
                 f"the frame's size is {bounds.w} x {bounds.h}, but the first was {self.bounds.w} x {self.bounds.h}"
             )
         # A black or faded frame says nothing of the target, and learning from it would erase the model.
-        self._seen = not (is_blank(frame, self.box.padded(1)) and is_blank(frame, bounds))
+        self._seen = not (is_blank(frame, self.box.padded(1)) and is_empty(frame))
         if self._seen:
-            x0, y0 = self.box.centre
+            self._came_from = self.box.centre
             with self.runtime.active():
                 estimate = self._track(frame)
-            (x, y), (dx, dy) = self.box.centre, self._velocity
+            (x, y), (x0, y0), (dx, dy) = self.box.centre, self._came_from or self.box.centre, self._velocity
             self._velocity = (dx + x - x0) / 2, (dy + y - y0) / 2
         else:
             estimate = self._unseen()
@@ -90,8 +91,11 @@ class BaseTracker(ABC, Generic[SettingsT]):
 
     def expected(self, momentum: float) -> Box:
         """The box, moved on by this share of its recent velocity."""
-        x, y, w, h = self.box
-        return Box(x + momentum * self._velocity[0], y + momentum * self._velocity[1], w, h)
+        return self.box.shifted(momentum * self._velocity[0], momentum * self._velocity[1])
+
+    def leap(self) -> None:
+        """This frame's move is a leap to another place, and no velocity."""
+        self._came_from, self._velocity = None, (0.0, 0.0)
 
     def confined(self, box: Box) -> Box:
         """The nearest box of a workable size that has a quarter of its width and height inside the frame."""

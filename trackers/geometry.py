@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 Point = tuple[float, float]
 
+PLASTIC_NUMBER = 1.324717957244746
+
 
 class Box(NamedTuple):
     x: float
@@ -44,6 +46,9 @@ class Box(NamedTuple):
         """The side of the square of the same area."""
         return math.sqrt(self.area)
 
+    def shifted(self, right: float, down: float) -> "Box":
+        return Box(self.x + right, self.y + down, self.w, self.h)
+
     def moved_to(self, centre: Point) -> "Box":
         return Box.around(centre, self.w, self.h)
 
@@ -81,3 +86,8 @@ class Box(NamedTuple):
         left, top = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, max(right - left, 0.0), max(bottom - top, 0.0))
+
+
+def scattered(index: int) -> Point:
+    """Points that fill the unit square evenly, however many are taken. The first is its middle."""
+    return (0.5 + index / PLASTIC_NUMBER) % 1, (0.5 + index / PLASTIC_NUMBER**2) % 1

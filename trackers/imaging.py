@@ -1,4 +1,4 @@
-"""Checking frames and cutting patches from them. Nothing here costs more on a larger frame."""
+"""Checking frames and cutting patches from them. Only a blank frame costs more when it is larger."""
 
 import math
 
@@ -9,6 +9,7 @@ from trackers.geometry import Box
 from trackers.interface import Frame
 
 LARGEST_SIDE = 32_766  # OpenCV's warps address pixels with 16 bits
+SPECK = 4  # pixels: the side of the smallest thing that is not noise
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
@@ -35,10 +36,11 @@ def crop(frame: Frame, region: Box, size: int) -> Frame:
     return np.asarray(cv2.resize(sample(frame, region, 2 * size), (size, size), interpolation=cv2.INTER_AREA))
 
 
-def sample(frame: Frame, region: Box, size: int) -> Frame:
+def sample(frame: Frame, region: Box, width: int, height: int | None = None) -> Frame:
     """As `crop`, with one bilinear sample for each pixel."""
+    size = width, height or width
     rows, columns = _span(region.y, region.h, frame.shape[0]), _span(region.x, region.w, frame.shape[1])
-    step_x, step_y = region.w / size, region.h / size
+    step_x, step_y = region.w / size[0], region.h / size[1]
     to_source = np.array(
         [
             [step_x, 0, region.x - columns.start + (step_x - 1) / 2],
@@ -46,7 +48,7 @@ def sample(frame: Frame, region: Box, size: int) -> Frame:
         ]
     )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(frame[rows, columns], to_source, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    patch = cv2.warpAffine(frame[rows, columns], to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     channels = patch.shape[2] if patch.ndim == 3 else 1
     return np.asarray(cv2.cvtColor(patch, _TO_BGR[channels]) if channels in _TO_BGR else patch)
 
@@ -55,6 +57,15 @@ def is_blank(frame: Frame, region: Box) -> bool:
     """Whether the region is of one colour but for a sensor's noise, which is faint and averages out."""
     patch = sample(frame, region, 24)
     return _contrast(patch) < 5 and _contrast(cv2.resize(patch, (6, 6), interpolation=cv2.INTER_AREA)) < 1.2
+
+
+def is_empty(frame: Frame) -> bool:
+    """Whether the whole frame is blank, without even one small object such as a bird in the sky."""
+    if not is_blank(frame, Box(0, 0, frame.shape[1], frame.shape[0])):
+        return False
+    size = (max(1, side // SPECK) for side in frame.shape[1::-1])
+    specks = np.atleast_3d(cv2.resize(frame, tuple(size), interpolation=cv2.INTER_AREA))
+    return bool(max(np.ptp(specks[..., channel]) for channel in range(min(specks.shape[2], 3))) < 20)
 
 
 def _contrast(patch: cv2.typing.MatLike) -> float:

@@ -24,7 +24,7 @@ _TCNN = "trackers.tcnn.tracker:TCNN"
 _ENTRIES: dict[str, tuple[str, Settings]] = {
     "JSSC": (_JSSC, JSSCSettings()),
     "WSJSSC": (_WSJSSC, WSJSSCSettings()),
-    "WSJSSC_Reference": (_WSJSSC, WSJSSC_REFERENCE),
+    "WSJSSC_Reference": ("trackers.wsjssc.reference:WSJSSCReference", WSJSSC_REFERENCE),
     "WSJSSC_Plus": (_PLUS, PlusSettings()),
     "WSJSSC_SAM": ("trackers.sam.tracker:WSJSSCSAM", SAMSettings()),
     "TCNN": (_TCNN, TCNNSettings()),

@@ -18,6 +18,7 @@ class OnlineRidge:
         self._shares = runtime.tensor(np.array(shares))
         self._memories = runtime.zeros(len(shares), inputs + outputs, inputs)
         self._weights = runtime.zeros(outputs, inputs)
+        self.state = self._weights, self._memories
 
     def forget(self) -> None:
         self._memories.zero_()

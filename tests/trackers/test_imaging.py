@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trackers import Box
-from trackers.imaging import crop, is_blank
+from trackers.imaging import crop, is_blank, is_empty
 
 NOISE = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8)
 
@@ -33,3 +33,11 @@ def test_noise_is_blank_but_a_dim_object_or_fine_texture_is_not():
     dark[20:40, 20:40] += 6
     assert not is_blank(dark, region)
     assert not is_blank(NOISE, region)
+
+
+@given(st.integers(0, 1270), st.integers(0, 710))
+def test_a_plain_sky_with_one_small_bird_is_not_empty(x, y):
+    sky = np.full((720, 1280, 3), (220, 180, 150), np.uint8)
+    assert is_empty(sky)
+    sky[y : y + 6, x : x + 6] = 60
+    assert not is_empty(sky)

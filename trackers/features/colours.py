@@ -9,8 +9,8 @@ RARE = 4e-4  # a colour with less than this share of the pixels says little
 
 
 def colour_bins(patch: Array) -> Array:
-    blue, green, red = np.moveaxis(patch >> 4, -1, 0).astype(np.intp)
-    return np.asarray(blue << 8 | green << 4 | red)
+    levels = (patch >> 4).astype(np.intp)
+    return np.asarray(levels[..., 0] << 8 | levels[..., 1] << 4 | levels[..., 2])
 
 
 class ColourModel:

@@ -13,6 +13,7 @@ from trackers.interface import Frame
 from trackers.jssc import kernel
 from trackers.jssc.settings import FilterSettings
 from trackers.runtime import Array, Runtime, to_numpy
+from trackers.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Detection:
     peak: float  # near 1 for the very picture that was learnt
     window: Box  # where the filter looked
     response: Array  # level x rows x columns; the middle cell stands for the window's centre
+
+    @property
+    def central_peak(self) -> float:
+        """The best answer within an eighth of the window from its centre."""
+        cells = self.response.shape[-1]
+        middle = slice(cells * 3 // 8, cells * 5 // 8 + 1)
+        return float(self.response[:, middle, middle].max())
 
 
 class ScaleSpaceFilter:
@@ -38,14 +46,13 @@ class ScaleSpaceFilter:
         self._kernel = runtime.zeros(levels, levels, *frequencies, dtype=torch.complex64)
         self._template = runtime.zeros(levels, CHANNELS, *frequencies, dtype=torch.complex64)
         self._candidates = torch.zeros_like(self._template)
-        self._model = self._template, self._alpha, self._kernel
-        self._kept = kept = tuple(map(torch.zeros_like, self._model))
+        self.kept = Snapshot(self._template, self._alpha, self._kernel)
         self._latest: Detection | None = None  # the detection that `_candidates` belongs to
         self._row_turns = 2j * np.pi * np.fft.fftfreq(cells)
         self._column_turns = 2j * np.pi * np.fft.rfftfreq(cells)
 
         self._respond = runtime.stage(lambda patch: self._response(patch, self._template, self._alpha))
-        self._respond_as_kept = runtime.stage(lambda patch: self._response(patch, *kept[:2]))
+        self._respond_as_kept = runtime.stage(lambda patch: self._response(patch, *self.kept.copies[:2]))
         self._learn_patch = runtime.stage(lambda patch, rate: self._blend(self._spectrum(patch), rate))
         self._learn_candidates = runtime.stage(lambda phase, rate: self._blend(self._candidates * phase, rate))
 
@@ -55,17 +62,7 @@ class ScaleSpaceFilter:
             mean.zero_()
         self._frames_learnt = 0
         self._learn_patch(self._patch(frame, box.padded(self._settings.padding)), np.ones(1, np.float32))
-        self.keep()
-
-    def keep(self) -> None:
-        """Put aside a copy of the model, which a later drift cannot spoil."""
-        for kept, current in zip(self._kept, self._model, strict=True):
-            kept.copy_(current)
-
-    def restore(self) -> None:
-        """Forget all that was learnt since `keep`."""
-        for kept, current in zip(self._kept, self._model, strict=True):
-            current.copy_(kept)
+        self.kept.keep()
 
     def hasten(self) -> None:
         """Learn the next frames as fast as the first ones, for the target has changed."""

@@ -3,12 +3,12 @@
 from typing import TypeVar
 
 from trackers.base import BaseTracker
+from trackers.features.appearance import Appearance
 from trackers.interface import Estimate, Frame
 from trackers.jssc.filter import Detection, ScaleSpaceFilter
-from trackers.jssc.likeness import Likeness
 from trackers.jssc.settings import JSSCSettings
 
-LIKENESS_RATE, LIKENESS_RATE_WHILE_LOST = 0.2, 0.02
+RECENT_RATE, RECENT_RATE_WHILE_LOST = 0.2, 0.02
 
 SettingsT = TypeVar("SettingsT", bound=JSSCSettings)
 
@@ -19,7 +19,7 @@ class JSSC(BaseTracker[SettingsT]):
 
     def _start(self, frame: Frame) -> None:
         self.filter.start(frame, self.box)
-        self._likeness = Likeness(frame, self.box)
+        self._first = self._recent = self._latest = Appearance.of(frame, self.box)
 
     def _track(self, frame: Frame) -> Estimate:
         return self._accept(frame, self._detect(frame))
@@ -28,12 +28,15 @@ class JSSC(BaseTracker[SettingsT]):
         return self.filter.detect(frame, self.expected(self.settings.momentum))
 
     def _accept(self, frame: Frame, found: Detection) -> Estimate:
-        likeness = self._likeness.measure(frame, found.box)
+        self._latest = seen = Appearance.of(frame, found.box)
+        likeness = seen.correlation(self._recent)
         lost = likeness < self.settings.lost_below
         if lost:  # what the filter sees is neither of the target's size nor worth learning
             self.box = self.confined(self.box.moved_to(found.box.centre))
         else:
             self.box = self.confined(found.box)
             self.filter.learn(frame, self.box, found)
-        self._likeness.learn(LIKENESS_RATE_WHILE_LOST if lost else LIKENESS_RATE)
-        return Estimate(self.box, likeness * min(max(found.peak, 0.0), 1.0), lost)
+        self._recent = self._recent.towards(seen, RECENT_RATE_WHILE_LOST if lost else RECENT_RATE)
+        # Only the first frame is safe from a drift, so it is what the confidence goes by.
+        resemblance = (seen.correlation(self._first) + seen.colour_match(self._first)) / 2
+        return Estimate(self.box, min(resemblance, likeness), lost)

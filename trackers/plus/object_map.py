@@ -1,7 +1,5 @@
 """A map of this very object: ridge regression from each DINOv2 cell to the share of it that the target covers."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 import torch
@@ -13,31 +11,19 @@ from trackers.features.networks.dinov2 import DINOv2Cells
 from trackers.geometry import Box
 from trackers.imaging import crop
 from trackers.interface import Frame
+from trackers.plus.exemplars import Exemplars
+from trackers.plus.first_views import TURNS, first_views
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
+from trackers.plus.view import View
 from trackers.ridge import OnlineRidge
 from trackers.runtime import Array, Runtime, to_numpy
+from trackers.snapshot import Snapshot
 
 UPSAMPLING = 5
 SOLVER_STEPS = 10
-
-
-@dataclass(frozen=True)
-class View:
-    """What the map shows in one region."""
-
-    region: Box
-    belief: Array  # that each place is the target, from 0 to 1
-    colours: Array  # each place's colour bin
-
-    def coverage(self, shape: Shape, scale: float = 1.0) -> Array:
-        return shape.coverage(self.region, len(self.belief), scale)
-
-    def box_means(self, box: Box) -> Array:
-        """For each place, the mean belief over a box of this size centred there."""
-        unit = box.within(self.region)
-        size = [int(len(self.belief) * side / 2) * 2 + 1 for side in (unit.w, unit.h)]
-        return np.asarray(cv2.blur(self.belief, size, borderType=cv2.BORDER_CONSTANT))
+TURNED_WEIGHT = 0.5  # of a turned first view, beside an upright one
+NEAR = 1.3  # cells this far round the shape may be parts of the target, and are no exemplars of the background
 
 
 class ObjectMap:
@@ -53,31 +39,49 @@ class ObjectMap:
         later = 1 - settings.first_share
         shares = settings.first_share, later * settings.slow_share, later * (1 - settings.slow_share)
         self._ridge = OnlineRidge(runtime, penalty, outputs=1, shares=shares)
-        self._look = runtime.stage(self._beliefs)
+        self._first, self.verified = Snapshot(*self._ridge.state), Snapshot(*self._ridge.state)
+        self.exemplars = Exemplars(runtime, self._features[:, :-1], len(TURNS))
+        self._look = runtime.stage(self._maps)
         self._learn = runtime.stage(self._fit)
 
-    def start(self, frame: Frame, shape: Shape, regions: list[Box]) -> None:
-        """Fill all memories from these regions of the first frame, every second one mirrored."""
-        self._ridge.forget()
-        for index, region in enumerate(regions):
-            patch, labels = crop(frame, region, self._patch_size), shape.coverage(region, self.size)
-            if index % 2:
-                patch, labels = np.fliplr(patch).copy(), np.fliplr(labels)
+    def start(self, frame: Frame, box: Box, is_correction: bool) -> None:
+        """Fill all memories from this frame. At a correction, the earlier prompts keep half of them."""
+        weights = [TURNED_WEIGHT if turn else 1.0 for turn in TURNS]
+        if is_correction:
+            self._first.restore()
+        else:
+            self._ridge.forget()
+        self.exemplars.start(keep_first=is_correction)
+        views = first_views(frame, box, box.padded(self._settings.map_padding), self._patch_size, self.size)
+        for index, (patch, mask) in enumerate(views):
             self._look(patch)
-            self._learn(self._per_cell(labels), np.full(3, 1 / (index + 1), np.float32))
+            labels, total = self._per_cell(mask), is_correction * sum(weights) + sum(weights[: index + 1])
+            self._learn(labels, np.full(3, weights[index] / total, np.float32))
+            self.exemplars.add_first(index, labels, near=labels)
+        self._first.keep()
+        self.verified.keep()
 
     def look(self, frame: Frame, region: Box) -> View:
         patch, size = crop(frame, region, self._patch_size), (self.size, self.size)
-        belief = cv2.resize(to_numpy(self._look(patch)), size, interpolation=cv2.INTER_CUBIC).clip(0, 1)
-        return View(region, belief, colour_bins(cv2.resize(patch, size)))
+        places = (np.arange(self.size) + 0.5) / self.size
+        x, y = region.x + places * region.w, region.y + places * region.h
+        visible = np.outer((y >= 0) & (y <= frame.shape[0]), (x >= 0) & (x <= frame.shape[1])).astype(np.float32)
+        maps = (cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC) for cells in to_numpy(self._look(patch)))
+        return View(region, visible, colour_bins(cv2.resize(patch, size)), *(m.clip(0, 1) * visible for m in maps))
 
-    def learn(self, labels: Array, reliable: bool) -> None:
-        """Learn the region that was looked at last."""
+    def learn(self, labels: Array, reliable: bool, frames: int) -> None:
+        """Learn the region that was looked at last, as much as from this many frames."""
         rates = np.array([0, self._settings.slow_rate * reliable, self._settings.fast_rate], np.float32)
-        self._learn(self._per_cell(labels), rates)
+        self._learn(self._per_cell(labels), 1 - (1 - rates) ** frames)
 
-    def _per_cell(self, labels: Array) -> Array:
-        return np.asarray(cv2.resize(labels, (self._settings.map_cells,) * 2, interpolation=cv2.INTER_AREA))
+    def remember(self, view: View, shape: Shape) -> None:
+        """Take exemplars from `view`, which was looked at last."""
+        weights = view.coverage(shape) * (view.belief + 0.2)
+        self.exemplars.add(self._per_cell(weights), self._per_cell(view.coverage(shape, NEAR)))
+
+    def _per_cell(self, values: Array) -> Array:
+        cells = cv2.resize(values, (self._settings.map_cells,) * 2, interpolation=cv2.INTER_AREA)
+        return cells.astype(np.float32).ravel()
 
     def _cell_features(self, patch: Tensor) -> Tensor:
         return F.pad(self._backbone(patch), (0, 1), value=0.5)  # the bias's input
@@ -95,10 +99,13 @@ class ObjectMap:
             centred.append(features - features.mean(0))
         return torch.cat(centred).T.cov(correction=0)
 
-    def _beliefs(self, patch: Tensor) -> Tensor:
+    def _maps(self, patch: Tensor) -> Tensor:
+        """Those of a `View`, in its order."""
         self._features.copy_(self._cell_features(patch))
-        return self._ridge.predict(self._features).view(self._settings.map_cells, -1)
+        weights = torch.cat([self._ridge.state[0], self.verified.copies[0], self._first.copies[0]])
+        maps = torch.cat([weights @ self._features.T, torch.stack(self.exemplars.matches())])
+        return maps.view(len(maps), self._settings.map_cells, -1)
 
     def _fit(self, labels: Tensor, rates: Tensor) -> None:
-        self._ridge.observe(self._features, labels.view(-1, 1), rates)
+        self._ridge.observe(self._features, labels[:, None], rates)
         self._ridge.solve(SOLVER_STEPS)

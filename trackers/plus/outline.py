@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from trackers.features.colours import ColourModel
-from trackers.plus.object_map import View
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
+from trackers.plus.view import View, mean
 from trackers.runtime import Array
 
 EDGE_WIDTH = 0.2  # the range of belief over which the mask rises from 0 to 1
 REACH = 1.4  # the mask counts this far round the shape, which keeps neighbours out
+LABEL_REACH = 1.15
 COLOUR_RATE = 0.05
 CALIBRATION = 0.8  # under 1, because the first mask is flattered by a map that was fitted to that very frame
 SIZE_BIAS = 1.02  # a map that learns from its own masks slowly loses thin parts
@@ -33,12 +34,32 @@ class Outline:
         self._colours.learn(view.colours, inside * view.belief, 1 - inside, rate)
 
     def mask(self, view: View, shape: Shape) -> Array:
-        top = max(float((view.belief * view.coverage(shape)).max()), 0.05)
-        belief = view.belief / top * (1 + self._settings.colour_weight * self._colours.evidence(view.colours))
+        inside = view.coverage(shape)
+        belief = view.belief / max(float((view.belief * inside).max()), 0.05)
+        belief += self._settings.first_outline * np.maximum(_as_shown(view, inside) - belief, 0)
+        belief *= 1 + self._settings.colour_weight * self._colours.evidence(view.colours)
         return np.asarray(((belief - self._settings.mask_threshold) / EDGE_WIDTH + 0.5).clip(0, 1))
+
+    def labels(self, view: View, shape: Shape) -> Array:
+        """What the map should learn: mostly the box, and partly the mask.
+
+        What the user showed as the target is not taught as background while it adjoins the box, or the map would
+        settle for a part of a target that has grown or been half hidden.
+        """
+        by_box, by_mask = view.coverage(shape), self.mask(view, shape) * view.coverage(shape, LABEL_REACH)
+        shown = _as_shown(view, by_box) * view.coverage(shape, REACH)
+        labels = by_box + self._settings.mask_labels * (by_mask - by_box)
+        return np.asarray(np.maximum(labels, self._settings.first_labels * shown * (shown > 0.5)))
 
     def measure(self, view: View, mask: Array, near: Shape) -> Shape:
         """The shape of the mask round `near`, or `near` itself if the mask is empty there."""
         if (shape := Shape.of_mask(mask * view.coverage(near, REACH), view.region)) is None:
             return near
         return replace(shape, box=shape.box.resized(shape.box.w * self._stretch[0], shape.box.h * self._stretch[1]))
+
+
+def _as_shown(view: View, inside: Array) -> Array:
+    """The first model's belief, as far as it sets the target apart from its present surroundings."""
+    surroundings = mean(view.first_belief, (1 - inside) * view.visible)
+    top = max(float((view.first_belief * inside).max()) - surroundings, 0.25)
+    return np.asarray(((view.first_belief - surroundings) / top).clip(0, 1))

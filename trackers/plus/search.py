@@ -3,17 +3,10 @@
 import cv2
 import numpy as np
 
-from trackers.geometry import Box, Point
+from trackers.geometry import Box, Point, scattered
 from trackers.jssc.filter import Detection, refined_peak
-from trackers.plus.object_map import View
+from trackers.plus.view import View
 from trackers.runtime import Array
-
-PLASTIC_NUMBER = 1.324717957244746
-
-
-def scattered(index: int) -> Point:
-    """Points that fill the unit square evenly, however many are taken. The first is its middle."""
-    return (0.5 + index / PLASTIC_NUMBER) % 1, (0.5 + index / PLASTIC_NUMBER**2) % 1
 
 
 def jittered(region: Box, index: int, span: float) -> Box:

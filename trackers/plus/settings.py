@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from trackers.jssc.settings import FilterSettings
-from trackers.settings import Between, Count, Fraction, NetworkSettings, NonNegative, Positive
+from trackers.settings import Between, Fraction, NetworkSettings, NonNegative, Positive
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,6 @@ class PlusSettings(FilterSettings, NetworkSettings):
     depth: Annotated[int, Between(1, 12)] = 10  # how many of DINOv2's blocks run
     map_cells: Annotated[int, Between(6, 37)] = 12  # across the search region, of 14 pixels each
     map_padding: Annotated[float, Between(1, 10)] = 2.3  # the search region is the box plus this many times √(wh)
-    first_views: Annotated[int, Between(1, 100)] = 6  # shifted, zoomed and mirrored copies of the first frame
     ridge: Annotated[float, Between(1e-5, 1)] = 0.002
     position_penalty: NonNegative = 0.3  # on features that tell only where in the region a cell is
     first_share: Fraction = 0.2  # of the first frame's memory in the model
@@ -45,16 +44,28 @@ class PlusSettings(FilterSettings, NetworkSettings):
     # Shape
     mask_threshold: Fraction = 0.55  # as a share of the map's peak in the box
     colour_weight: Fraction = 0.15  # how far colour may move the mask's edge
+    first_outline: Fraction = 0.4  # how far what the user showed may extend the mask...
+    first_labels: Fraction = 0.6  # ...and the labels
     centre_gain: Fraction = 0.7  # how far the box moves to the mask in one frame...
     size_gain: Fraction = 0.3
     aspect_gain: Fraction = 0.4
     tilt_gain: Fraction = 0.3  # 0 keeps the box upright
     rigidity: Fraction = 0.95  # ...less this share, when the filter's peak shows that the target has not deformed
 
-    # Losing the target. Confidence is the map's mean over the box, as a share of its usual value.
-    lost_below: Fraction = 0.3
-    found_above: Fraction = 0.4  # once it is lost
-    found_far_above: Fraction = 0.7  # away from where it was lost
+    # Following. Belief is the map's mean over the box, as a share of its usual value.
+    follow_above: Fraction = 0.3
     learn_above: Fraction = 0.5
-    reliable_above: Fraction = 0.85  # for the slow memory
-    patience: Count = 5  # lost frames before the search goes farther afield
+
+    # Verifying. Confidence is about 1 for the target as it was lately.
+    lost_below: Fraction = 0.4  # on an unbroken track
+    found_above: Fraction = 0.52  # for a new track...
+    surprise_cost: Fraction = 0.12  # ...and this much more away from the expected place
+    better_by: Fraction = 0.1  # a far place must beat the current one by this
+    remember_above: Fraction = 0.5  # for new exemplars
+    verified_above: Fraction = 0.72  # for the state to go back to, and the slow memory
+    cleared_above: Fraction = 0.82  # a new track writes to no verified memory until it has reached this
+
+    # Resting the network
+    rest: Annotated[int, Between(0, 100)] = 2  # the most frames in a row that the filter tracks alone...
+    rest_above: Fraction = 0.8  # ...while the box's thumbnail has this correlation with the last one looked at
+    rest_peak: Fraction = 0.22  # ...and the filter has this peak

@@ -1,0 +1,36 @@
+"""What the object map shows in one region of a frame. All arrays are square, and cover the region."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from trackers.geometry import Box
+from trackers.plus.shape import Shape
+from trackers.runtime import Array
+
+
+@dataclass(frozen=True)
+class View:
+    region: Box
+    visible: Array  # 1 inside the frame, 0 outside
+    colours: Array  # each place's colour bin
+    belief: Array  # that each place is the target, from 0 to 1...
+    verified_belief: Array  # ...by the model as it was when the target was last verified...
+    first_belief: Array  # ...and by what the user has shown
+    target_match: Array  # the cosine to the nearest exemplar of the target...
+    background_match: Array  # ...and of what is not the target
+
+    def coverage(self, shape: Shape, scale: float = 1.0) -> Array:
+        return shape.coverage(self.region, len(self.belief), scale)
+
+    def box_means(self, values: Array, box: Box) -> Array:
+        """For each place, the mean over the visible part of a box of this size centred there."""
+        unit = box.within(self.region)
+        size = [int(len(values) * side / 2) * 2 + 1 for side in (unit.w, unit.h)]
+        seen = np.maximum(cv2.blur(self.visible, size), 0.5)  # a sliver at the border is weak evidence
+        return np.asarray(cv2.blur(values, size, borderType=cv2.BORDER_CONSTANT) / seen)
+
+
+def mean(values: Array, weights: Array) -> float:
+    return float(np.vdot(values, weights) / (weights.sum() + 1e-6))
