@@ -44,12 +44,12 @@ class Exemplars:
     def discard_waiting(self) -> None:
         self._is_waiting = False
 
-    def matches(self) -> tuple[Tensor, Tensor]:
-        """For each cell, the cosine to the nearest exemplar of the target, and of the background."""
-        target, background = (
-            (self._features @ cells[:-1].flatten(0, 1).T).amax(1) for cells in (self._target, self._background)
-        )
-        return target, background
+    def matches(self) -> Tensor:
+        """Cosines, in a column for each cell: to the nearest exemplar of the target, to the nearest of the background,
+        and to each of the first views' exemplars of the target."""
+        target, background = (cells[:-1].flatten(0, 1) @ self._features.T for cells in (self._target, self._background))
+        first = target[: self._first_views * TARGET_CELLS]
+        return torch.cat([target.amax(0, keepdim=True), background.amax(0, keepdim=True), first])
 
     def _stored(self, chosen: Tensor, near: Tensor, slots: Tensor) -> None:
         """Move the view in quarantine to the first of `slots`, and write the latest one to the second."""

@@ -66,8 +66,9 @@ class ObjectMap:
         places = (np.arange(self.size) + 0.5) / self.size
         x, y = region.x + places * region.w, region.y + places * region.h
         visible = np.outer((y >= 0) & (y <= frame.shape[0]), (x >= 0) & (x <= frame.shape[1])).astype(np.float32)
-        maps = (cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC) for cells in to_numpy(self._look(patch)))
-        return View(region, visible, colour_bins(cv2.resize(patch, size)), *(m.clip(0, 1) * visible for m in maps))
+        coarse, part_matches = np.split(to_numpy(self._look(patch)), [5])
+        maps = (cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC).clip(0, 1) * visible for cells in coarse)
+        return View(region, visible, colour_bins(cv2.resize(patch, size)), part_matches, *maps)
 
     def learn(self, labels: Array, reliable: bool, frames: int) -> None:
         """Learn the region that was looked at last, as much as from this many frames."""
@@ -100,10 +101,10 @@ class ObjectMap:
         return torch.cat(centred).T.cov(correction=0)
 
     def _maps(self, patch: Tensor) -> Tensor:
-        """Those of a `View`, in its order."""
+        """The five maps of a `View`, in its order, and then its `part_matches`."""
         self._features.copy_(self._cell_features(patch))
         weights = torch.cat([self._ridge.state[0], self.verified.copies[0], self._first.copies[0]])
-        maps = torch.cat([weights @ self._features.T, torch.stack(self.exemplars.matches())])
+        maps = torch.cat([weights @ self._features.T, self.exemplars.matches()])
         return maps.view(len(maps), self._settings.map_cells, -1)
 
     def _fit(self, labels: Tensor, rates: Tensor) -> None:

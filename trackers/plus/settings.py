@@ -44,8 +44,8 @@ class PlusSettings(FilterSettings, NetworkSettings):
     # Shape
     mask_threshold: Fraction = 0.55  # as a share of the map's peak in the box
     colour_weight: Fraction = 0.15  # how far colour may move the mask's edge
-    first_outline: Fraction = 0.4  # how far what the user showed may extend the mask...
-    first_labels: Fraction = 0.6  # ...and the labels
+    first_outline: Fraction = 0.6  # how far what the user showed may extend the mask...
+    first_labels: Fraction = 0.7  # ...and the labels
     centre_gain: Fraction = 0.7  # how far the box moves to the mask in one frame...
     size_gain: Fraction = 0.3
     aspect_gain: Fraction = 0.4
@@ -59,7 +59,7 @@ class PlusSettings(FilterSettings, NetworkSettings):
     # Verifying. Confidence is about 1 for the target as it was lately.
     lost_below: Fraction = 0.4  # on an unbroken track
     found_above: Fraction = 0.52  # for a new track...
-    surprise_cost: Fraction = 0.12  # ...and this much more away from the expected place
+    surprise_cost: Fraction = 0.18  # ...and this much more away from the expected place
     better_by: Fraction = 0.1  # a far place must beat the current one by this
     remember_above: Fraction = 0.5  # for new exemplars
     verified_above: Fraction = 0.72  # for the state to go back to, and the slow memory

@@ -109,7 +109,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             return self._frame % 3 > 0
         if self._frames_lost >= 2:
             return self._frame % 2 == 0
-        return (self._is_on_probation or self._confidence < 0.6) and self._frame % 4 == 0
+        return self._is_on_probation and self._frame % 4 == 0
 
     def _search_near(self, frame: Frame, expected: Box, found: Detection) -> Sighting:
         """The place that map and filter together like best."""
@@ -125,7 +125,9 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             twin = self.crossing.resolve(view, matches, expected.moved_to(point), self.course.box.centre, self._frame)
             if twin:
                 box, _ = self._place(frame, found, expected.moved_to(twin))
-                return self._verdict(Shape(box, self.shape.tilt), belief, is_far=True)
+                other = self._verdict(Shape(box, self.shape.tilt), belief, is_far=True)
+                if other.confidence > self.settings.verified_above:
+                    return other
         if not self._is_followed(belief):
             return Sighting(Shape(expected, self.shape.tilt), min(self._confidence, belief), lost=True, belief=belief)
         box, peak = self._place(frame, found, expected.moved_to(point))
@@ -196,7 +198,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             needed += max(settings.surprise_cost, self._impostor + 0.03 - needed) * surprise
         else:
             confidence = max(confidence, 0.6 * confidence + 0.4 * self._confidence)  # one bad frame is no loss
-            needed = settings.lost_below + settings.surprise_cost * (2 * surprise + (not self._is_in_view(shape.box)))
+            needed = settings.lost_below + settings.surprise_cost * (1.3 * surprise + 0.7 * (not self._is_in_view(shape.box)) + 0.8 * self._is_on_probation)
         absence = self.course.absence(self.bounds) * min(2 * surprise, 1)
         needed = max(needed, min(needed + 0.3 * absence, 0.95))
         if absence > 0.3 and confidence < needed:
