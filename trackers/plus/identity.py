@@ -57,6 +57,10 @@ class Identity:
         shares = signs.values(self._chance_match, self.colours) / np.maximum(self._usual, LEAST_USUAL)
         return float(WEIGHTS @ shares.clip(0, CEILING))
 
+    def beliefs(self, view: View, box: Box) -> Array:
+        """For each place, the verified model's belief in a box there, as a share of the usual."""
+        return np.asarray(view.box_means(view.verified_belief, box) / self.usual_belief)
+
     def matches(self, view: View, box: Box) -> Array:
         """For each place, how well a box there matches the target's exemplars, as a share of the usual."""
         means = view.box_means(np.maximum(view.target_match - self._chance_match, 0), box)

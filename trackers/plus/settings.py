@@ -58,7 +58,7 @@ class PlusSettings(FilterSettings, NetworkSettings):
 
     # Verifying. Confidence is about 1 for the target as it was lately.
     lost_below: Fraction = 0.4  # on an unbroken track
-    found_above: Fraction = 0.52  # for a new track...
+    found_above: Fraction = 0.47  # for a new track...
     surprise_cost: Fraction = 0.18  # ...and this much more away from the expected place
     better_by: Fraction = 0.1  # a far place must beat the current one by this
     remember_above: Fraction = 0.5  # for new exemplars

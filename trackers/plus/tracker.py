@@ -4,7 +4,6 @@ It follows whatever is likeliest. Whether that is the target is a second questio
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,34 +14,26 @@ from trackers.geometry import Box
 from trackers.interface import Estimate, Frame
 from trackers.jssc.filter import Detection, ScaleSpaceFilter
 from trackers.plus import search
-from trackers.plus.course import Course
 from trackers.plus.crossing import Crossing
-from trackers.plus.identity import Identity, Signs
+from trackers.plus.first_views import TURNS
 from trackers.plus.object_map import ObjectMap
 from trackers.plus.outline import Outline
 from trackers.plus.proposals import Proposals
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
+from trackers.plus.verifier import Sighting, Verifier
 from trackers.plus.view import View, mean
-from trackers.runtime import Array
 
 JITTER = 1.6  # cells
 USUAL_RATE = 0.02
 WIDENING = 0.2  # of the search, for each frame that the target has been lost
 RIGID_PEAK = 0.6  # the filter's peak for a target that has not deformed
 SURE = 0.8  # under this belief the mask may be cut by an occluder, and changes the shape less and less
+MERGED_SURENESS = 0.3
 MOMENTUM = 0.5
+PATIENCE = 3  # frames with nothing to follow, after which the search is mostly far
+PROMISING = 0.52  # a far place with this confidence is followed, though it is not yet called the target
 EXEMPLAR_INTERVAL = 8  # frames
-
-
-@dataclass(frozen=True)
-class Sighting:
-    shape: Shape
-    confidence: float  # that it is the target, by verified memories
-    lost: bool
-    belief: float = 0.0  # by the map as it is now, as a share of its usual value; the box moves only if it is enough
-    signs: Signs | None = None  # None if the network has not looked there
-    is_far: bool = False  # it does not continue the track
 
 
 class WSJSSCPlus(BaseTracker[PlusSettings]):
@@ -58,17 +49,14 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _adopt(self, frame: Frame, is_correction: bool) -> None:
         self.shape = Shape(self.box)
-        self._frame = self._frames_lost = self._frames_unfollowed = self._remembered_at = 0
-        self._confidence, self._is_on_probation = 1.0, False
+        self._frame = self._frames_unfollowed = self._learnt_at = self._remembered_at = 0
         self.filter.start(frame, self.box)
         self.object_map.start(frame, self.box, is_correction)
-        self._look(frame, self.box, index=11)  # a placing that no first view had
-        self.outline = Outline(self.settings, self.view, self.shape)
-        self.identity = Identity(Signs.of(self.view, self.shape))
-        self.course, self.proposals = Course(frame, self.box), Proposals(frame, self.box)
-        self.crossing, self._impostor = Crossing(), 0.0
-        self._usual_belief = self.identity.usual_belief
-        self._learnt_at, self._learnt_look = 0, Appearance.of(frame, self.box)
+        view = self._look(frame, self.box, index=len(TURNS))  # a placing that no first view had
+        self.outline = Outline(self.settings, view, self.shape)
+        self.verifier = Verifier(self.settings, frame, self.bounds, view, self.shape)
+        self.proposals, self.crossing = Proposals(frame, self.box), Crossing()
+        self._usual_belief, self._learnt_look = self.verifier.identity.usual_belief, Appearance.of(frame, self.box)
 
     def _track(self, frame: Frame) -> Estimate:
         return self._settle(frame, self._search(frame))
@@ -77,20 +65,21 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _search(self, frame: Frame) -> Sighting:
         """The likeliest place and shape of the target. Nothing is learnt yet."""
+        verifier = self.verifier
         self._frame += 1
-        self.course.advance(frame)
-        self.proposals.follow_camera(self.course.shift)
-        expected = self.confined(self.course.box if self._frames_unfollowed else self.expected(MOMENTUM))
-        if self._is_worth_searching_far():
+        verifier.course.advance(frame)
+        self.proposals.follow_camera(verifier.course.shift)
+        expected = self.confined(verifier.course.box if self._frames_unfollowed else self.expected(MOMENTUM))
+        if self._is_time_to_search_far():
             far = self._search_far(frame, expected)
-            is_promising = not far.lost or (self._frames_lost > 3 and far.confidence > self.settings.found_above)
-            if is_promising and far.confidence > self._confidence + self.settings.better_by:
+            is_promising = not far.lost or (verifier.frames_lost > PATIENCE and far.confidence > PROMISING)
+            if is_promising and far.confidence > verifier.confidence + self.settings.better_by:
                 return far
-            if self._frames_unfollowed > 3:
-                return Sighting(Shape(expected, self.shape.tilt), self._confidence, lost=True)
+            if self._frames_unfollowed > PATIENCE:
+                return Sighting(Shape(expected, self.shape.tilt), verifier.confidence, lost=True)
         found = self.filter.detect(frame, expected)
         if self._is_unchanged(frame, found):
-            return Sighting(Shape(found.box, self.shape.tilt), self._confidence, lost=False, belief=1.0)
+            return Sighting(Shape(found.box, self.shape.tilt), verifier.confidence, lost=False, belief=1.0)
         return self._search_near(frame, expected, found)
 
     def _is_unchanged(self, frame: Frame, found: Detection) -> bool:
@@ -98,58 +87,60 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         settings = self.settings
         return (
             self._frame - self._learnt_at <= settings.rest
-            and self._confidence > settings.verified_above
-            and not (self._frames_lost or self.crossing.is_crowded or self.crossing.is_merged(self._frame))
+            and self.verifier.is_firm(settings.verified_above)
+            and not (self.crossing.is_crowded or self.crossing.is_merged(self._frame))
             and found.peak > settings.rest_peak
             and Appearance.of(frame, found.box).correlation(self._learnt_look) > settings.rest_above
         )
 
-    def _is_worth_searching_far(self) -> bool:
-        if self._frames_unfollowed > 3:
+    def _is_time_to_search_far(self) -> bool:
+        if self._frames_unfollowed > PATIENCE:
             return self._frame % 3 > 0
-        if self._frames_lost >= 2:
+        if self.verifier.frames_lost >= 2:
             return self._frame % 2 == 0
-        return self._is_on_probation and self._frame % 4 == 0
+        return self.verifier.is_on_probation and self._frame % 4 == 0
 
     def _search_near(self, frame: Frame, expected: Box, found: Detection) -> Sighting:
         """The place that map and filter together like best."""
-        view = self._look(frame, expected, self._frame)
+        view, verifier = self._look(frame, expected, self._frame), self.verifier
         beliefs = view.box_means(view.belief, expected) / self._usual_belief
-        if self._frames_lost:  # the map may have learnt something else since
-            beliefs = np.maximum(0.8 * beliefs, self._verified_beliefs(expected))
+        if verifier.frames_lost:  # the map may have learnt something else since
+            beliefs = np.maximum(0.8 * beliefs, verifier.identity.beliefs(view, expected))
         evidence = beliefs + self.settings.filter_weight * search.response_over(view, found)
         sigma = self.settings.prior_sigma * expected.side * (1 + WIDENING * self._frames_unfollowed)
         point, belief = search.best_place(view, evidence * search.nearness(view, expected.centre, sigma), beliefs)
-        if not self._frames_lost:
-            matches = self.identity.matches(view, expected)
-            twin = self.crossing.resolve(view, matches, expected.moved_to(point), self.course.box.centre, self._frame)
-            if twin:
-                box, _ = self._place(frame, found, expected.moved_to(twin))
-                other = self._verdict(Shape(box, self.shape.tilt), belief, is_far=True)
-                if other.confidence > self.settings.verified_above:
-                    return other
+        if not verifier.frames_lost and (twin := self._twin_on_course(frame, found, expected.moved_to(point), belief)):
+            return twin
         if not self._is_followed(belief):
-            return Sighting(Shape(expected, self.shape.tilt), min(self._confidence, belief), lost=True, belief=belief)
+            return Sighting(Shape(expected, self.shape.tilt), min(verifier.confidence, belief), True, belief)
         box, peak = self._place(frame, found, expected.moved_to(point))
-        return self._verdict(self._reshaped(Shape(box, self.shape.tilt), peak, belief), belief)
+        return verifier.verdict(view, self._reshaped(Shape(box, self.shape.tilt), peak, belief), belief)
+
+    def _twin_on_course(self, frame: Frame, found: Detection, box: Box, belief: float) -> Sighting | None:
+        """The other of two twins that have just parted, if it is the target and `box` is not."""
+        view, verifier = self.view, self.verifier
+        matches = verifier.identity.matches(view, box)
+        if (point := self.crossing.resolve(view, matches, box, verifier.course.box.centre, self._frame)) is None:
+            return None
+        shape = Shape(self._place(frame, found, box.moved_to(point))[0], self.shape.tilt)
+        twin = verifier.verdict(view, shape, belief, is_far=True)
+        return twin if twin.confidence > self.settings.verified_above else None
 
     def _search_far(self, frame: Frame, current: Box) -> Sighting:
-        """Check one more place: in turn where the target should be, and two that look like it."""
-        box = self.confined(self.course.box)
+        """Check one more place: one that looks like the target or, now and then, where it should be."""
+        verifier, course = self.verifier, self.verifier.course
+        box = self.confined(course.box)
         if self._frame % 6 or self._frames_unfollowed or current.padded(1).contains(box.centre):
-            box = self.proposals.next(frame, self.course.box, current, self.identity.colours, self._frames_lost)
+            box = self.proposals.next(frame, course.box, current, verifier.identity.colours, verifier.frames_lost)
         view = self._look(frame, box, self._frame)
-        beliefs = self._verified_beliefs(box)
+        beliefs = verifier.identity.beliefs(view, box)
         point, belief = search.best_place(view, beliefs * view.visible, beliefs)
-        return self._verdict(Shape(box.moved_to(point), self.shape.tilt), belief, is_far=True)
+        return verifier.verdict(view, Shape(box.moved_to(point), self.shape.tilt), belief, is_far=True)
 
     def _look(self, frame: Frame, box: Box, index: int) -> View:
         region = search.jittered(box.padded(self.settings.map_padding), index, JITTER / self.settings.map_cells)
         self.view, self._viewed_at = self.object_map.look(frame, region), self._frame
         return self.view
-
-    def _verified_beliefs(self, box: Box) -> Array:
-        return self.view.box_means(self.view.verified_belief, box) / self.identity.usual_belief
 
     def _place(self, frame: Frame, found: Detection, box: Box) -> tuple[Box, float]:
         """The filter's box and peak if, at a second look at the latest, it agrees with `box`."""
@@ -166,7 +157,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         pliancy = 1 - settings.rigidity * min(peak / RIGID_PEAK, 1)
         sureness = min(belief / SURE, 1) ** 2 * math.sqrt(min(self._frame - self._learnt_at, 3))
         if self.crossing.is_merged(self._frame):  # the mask is of both
-            sureness *= 0.3
+            sureness *= MERGED_SURENESS
         shape = shape.towards(
             self.outline.measure(self.view, self.outline.mask(self.view, shape), shape),
             centre=settings.centre_gain * pliancy,
@@ -174,98 +165,81 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             aspect=settings.aspect_gain * pliancy * sureness,
             tilt=settings.tilt_gain * sureness,
         )
-        # A target that the frame's border cuts has not shrunk.
-        new, seen = shape.box, shape.box.intersection(self.bounds.resized(self.bounds.w - 2, self.bounds.h - 2))
-        w, h = (max(a, b) if part < 0.99 * a else a for a, b, part in zip(new[2:], box[2:], seen[2:], strict=True))
-        return Shape(new.resized(w, h), shape.tilt)
-
-    # Judging
+        return Shape(_uncut(shape.box, box, self.bounds), shape.tilt)
 
     def _judge(self, frame: Frame, shape: Shape) -> Sighting:
         """Whether this shape, wherever it came from, is the target."""
         if self._viewed_at != self._frame or not self.view.region.scaled(0.6).contains(shape.box.centre):
             self._look(frame, shape.box, self._frame)
         inside = self.view.coverage(shape) * self.view.visible
-        return self._verdict(shape, mean(self.view.belief, inside) / self._usual_belief)
-
-    def _verdict(self, shape: Shape, belief: float, is_far: bool = False) -> Sighting:
-        """An unbroken track needs little proof. A new one needs more, and more still away from the expected place."""
-        settings, signs = self.settings, Signs.of(self.view, shape)
-        confidence = self.identity.of(signs)
-        surprise = self.course.surprise(shape.box)
-        if is_far or self._frames_lost:
-            needed = settings.found_above + 0.05 * min(self._frames_lost / 15, 1) - 0.05 * (not is_far)
-            needed += max(settings.surprise_cost, self._impostor + 0.03 - needed) * surprise
-        else:
-            confidence = max(confidence, 0.6 * confidence + 0.4 * self._confidence)  # one bad frame is no loss
-            needed = settings.lost_below + settings.surprise_cost * (1.3 * surprise + 0.7 * (not self._is_in_view(shape.box)) + 0.8 * self._is_on_probation)
-        absence = self.course.absence(self.bounds) * min(2 * surprise, 1)
-        needed = max(needed, min(needed + 0.3 * absence, 0.95))
-        if absence > 0.3 and confidence < needed:
-            self._impostor = max(self._impostor, confidence)
-        return Sighting(shape, confidence, confidence < needed, belief, signs, is_far)
+        return self.verifier.verdict(self.view, shape, mean(self.view.belief, inside) / self._usual_belief)
 
     def _is_followed(self, belief: float) -> bool:
         return belief >= self.settings.follow_above + 0.1 * bool(self._frames_unfollowed)
-
-    def _is_in_view(self, box: Box) -> bool:
-        return box.intersection(self.bounds).area > 0.8 * min(box.area, self.bounds.area)
 
     # Learning
 
     def _settle(self, frame: Frame, sighting: Sighting) -> Estimate:
         """Move to the sighting, and learn from it as far as it is verified."""
-        self._is_on_probation |= self._frames_lost > 2
         is_followed = not sighting.lost or self._is_followed(sighting.belief)
-        if sighting.is_far or (not is_followed and self._frames_unfollowed == 2):
-            self._restore()
-        self._frames_lost = self._frames_lost + 1 if sighting.lost else 0
         self._frames_unfollowed = 0 if is_followed else self._frames_unfollowed + 1
-        self._confidence = sighting.confidence
+        self.verifier.note(sighting)
         self.box = self.confined(sighting.shape.box)
         self.shape = Shape(self.box, sighting.shape.tilt)
         if sighting.is_far:
             self.leap()
+        if sighting.is_far or self._frames_unfollowed == PATIENCE:
+            self._restore()
+        if is_followed:
+            self._learn(frame, sighting)
         if sighting.lost:
             self.object_map.exemplars.discard_waiting()
-        elif not self.crossing.is_merged(self._frame) and (self._is_in_view(self.box) or sighting.confidence > 0.75):
-            self.course.note(self.box)
-        if is_followed:
-            self.filter.learn(frame, self.box)
-        if is_followed and sighting.signs:
-            self._learn(frame, sighting, sighting.signs)
+        elif not self.crossing.is_merged(self._frame):
+            self._remember(frame, sighting)
         return Estimate(self.box, min(sighting.confidence, 1.0), sighting.lost, self.shape.corners())
 
-    def _learn(self, frame: Frame, sighting: Sighting, signs: Signs) -> None:
+    def _learn(self, frame: Frame, sighting: Sighting) -> None:
+        """The models that follow learn whatever is followed."""
+        self.filter.learn(frame, self.box)
+        if sighting.signs is None:
+            return
         settings, frames = self.settings, min(self._frame - self._learnt_at, self.settings.rest + 1)
         self._learnt_at, self._learnt_look = self._frame, Appearance.of(frame, self.box)
         self._usual_belief *= 1 + USUAL_RATE * frames * (sighting.belief - 1)
         if sighting.belief >= settings.learn_above:
-            reliable = sighting.confidence > settings.verified_above and not self._is_on_probation
-            self.object_map.learn(self.outline.labels(self.view, self.shape), reliable, frames)
+            labels = self.outline.labels(self.view, self.shape)
+            self.object_map.learn(labels, self.verifier.is_firm(settings.verified_above), frames)
             self.outline.learn(self.view, self.shape)
-        self._is_on_probation &= sighting.confidence < settings.cleared_above
-        if (
-            sighting.lost
-            or self._is_on_probation
-            or not self._is_in_view(self.box)
-            or self.crossing.is_merged(self._frame)
-        ):
+
+    def _remember(self, frame: Frame, sighting: Sighting) -> None:
+        """The memories that verify take only a firm track of a target that is wholly in view."""
+        settings, verifier = self.settings, self.verifier
+        is_in_view = verifier.is_in_view(self.box)
+        if is_in_view or sighting.confidence > settings.verified_above:
+            verifier.course.note(self.box)
+        if not (sighting.signs and is_in_view and verifier.is_firm(settings.remember_above)):
             return
-        if sighting.confidence > settings.remember_above:
-            self.identity.learn(signs)
-            if self._frame - self._remembered_at >= EXEMPLAR_INTERVAL:
-                self.object_map.remember(self.view, self.shape)
-                self._remembered_at = self._frame
-        if sighting.confidence > settings.verified_above:
+        verifier.identity.learn(sighting.signs)
+        if self._frame - self._remembered_at >= EXEMPLAR_INTERVAL:
+            self.object_map.remember(self.view, self.shape)
+            self._remembered_at = self._frame
+        if verifier.is_firm(settings.verified_above):
             self.object_map.verified.keep()
             self.filter.kept.keep()
             self.proposals.learn(frame, self.box)
 
     def _restore(self) -> None:
+        """Go back to the last verified state."""
         self.object_map.verified.restore()
         self.filter.kept.restore()
-        self._usual_belief = self.identity.usual_belief
+        self._usual_belief = self.verifier.identity.usual_belief
 
     def _explain(self) -> ObjectMapExplanation:
         return ObjectMapExplanation(Heatmap(self.view.region, self.view.belief))
+
+
+def _uncut(box: Box, before: Box, bounds: Box) -> Box:
+    """A target that the frame's border cuts has not shrunk."""
+    seen = box.intersection(bounds.resized(bounds.w - 2, bounds.h - 2))
+    w = max(box.w, before.w) if seen.w < 0.99 * box.w else box.w
+    return box.resized(w, max(box.h, before.h) if seen.h < 0.99 * box.h else box.h)

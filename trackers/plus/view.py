@@ -1,6 +1,6 @@
 """What the object map shows in one region of a frame. All arrays are square, and cover the region."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -21,9 +21,12 @@ class View:
     first_belief: Array  # ...and by what the user has shown
     target_match: Array  # the cosine to the nearest exemplar of the target...
     background_match: Array  # ...and of what is not the target
+    _coverages: dict[tuple[Shape, float], Array] = field(default_factory=dict)  # a frame asks for each many times
 
     def coverage(self, shape: Shape, scale: float = 1.0) -> Array:
-        return shape.coverage(self.region, len(self.belief), scale)
+        if (shape, scale) not in self._coverages:
+            self._coverages[shape, scale] = shape.coverage(self.region, len(self.belief), scale)
+        return self._coverages[shape, scale]
 
     def missing_parts(self, shape: Shape) -> Array:
         """By how much each place matches some part of the first target better than anything in `shape` does."""

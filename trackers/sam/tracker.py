@@ -11,7 +11,8 @@ from trackers.geometry import Box
 from trackers.imaging import checked_bounds
 from trackers.interface import Estimate, Frame
 from trackers.plus.shape import Shape
-from trackers.plus.tracker import Sighting, WSJSSCPlus
+from trackers.plus.tracker import WSJSSCPlus
+from trackers.plus.verifier import Sighting
 from trackers.sam.boxing import Boxing, enclosing, overlap, region_round
 from trackers.sam.network import SAM2
 from trackers.sam.prompts import Prompter
@@ -78,7 +79,9 @@ class WSJSSCSAM(WSJSSCPlus):
         def merit(segment: Segment) -> float:
             return segment.quality + self.settings.steadiness * overlap(segment.box, expected) if segment.box else 0
 
-        reach = enclosing(expected, self._boxing.extent(whole)).scaled(min(1 + WIDENING * self._frames_lost, WIDEST))
+        reach = enclosing(expected, self._boxing.extent(whole)).scaled(
+            min(1 + WIDENING * self.verifier.frames_lost, WIDEST)
+        )
         for _ in range(2):  # the second crop is for a mask that the first one cuts
             readings = self.segmenter.look(frame, self._crop(reach, self.bounds))
             segment = max(readings, key=merit).without_strays(reach)
@@ -94,7 +97,7 @@ class WSJSSCSAM(WSJSSCPlus):
         shape = Shape(self._boxing.box(segment.box, sighting.shape.box))
         agrees = not sighting.lost and overlap(shape.box, sighting.shape.box) >= AGREEMENT
         verdict = sighting if agrees else self._judge(frame, shape)
-        if verdict.lost and self._frames_lost and segment.trust < self.settings.sure_above:
+        if verdict.lost and self.verifier.frames_lost and segment.trust < self.settings.sure_above:
             return None
         is_part = sighting.shape.box.contains(shape.box.centre) and shape.box.area < PART * sighting.shape.box.area
         centre, size = (PART_GAIN, PART_GAIN) if is_part else (1, SIZE_GAIN)
