@@ -43,9 +43,7 @@ class Verifier:
         settings, signs, surprise = self._settings, Signs.of(view, shape), self.course.surprise(shape.box)
         confidence = self.identity.of(signs)
         if is_far or self.frames_lost:
-            needed = (
-                settings.found_above + UNFOLLOWED * is_far + LONG_LOST * min(self.frames_lost / LONG_LOST_FRAMES, 1)
-            )
+            needed = settings.found_above + FAR * is_far + LONG_LOST * min(self.frames_lost / LONG_LOST_FRAMES, 1)
             needed += surprise * max(settings.surprise_cost, self._impostor + OVER_IMPOSTOR - needed)
         else:
             confidence += SMOOTHING * max(self.confidence - confidence, 0)
