@@ -13,6 +13,7 @@ THUMBNAIL = 160, 112
 GRID = (np.mgrid[1:8, 1:6].reshape(2, -1).T * np.divide(THUMBNAIL, (8, 6))).astype(np.float32)
 HEADING_RATE = 0.25
 PERSISTENCE = 0.96  # of the heading from one unseen frame to the next
+CALMING = 0.9  # of the unrest, from frame to frame
 ABSENCE = 18  # frames over which a target that has left comes to be expected again
 BLUR = 0.03  # how much less the expected place says with each unseen frame
 
@@ -24,6 +25,7 @@ class Course:
         self.shift: Point = 0.0, 0.0  # of the picture since the last frame
         self._heading = np.zeros(2)  # in the scene, in pixels a frame
         self._unseen = 0
+        self.unrest = box.side / 2  # how far off the course the target has lately been, at the most
 
     def advance(self, frame: Frame) -> None:
         previous, self._thumbnail = self._thumbnail, _thumbnail(frame)
@@ -35,6 +37,7 @@ class Course:
     def note(self, box: Box) -> None:
         """The target was verified here."""
         if self._unseen == 1:
+            self.unrest = max(CALMING * self.unrest, 2 * math.dist(box.centre, self.box.centre))
             self._heading += HEADING_RATE * np.subtract(box.centre, self.box.centre)
         else:
             self._heading *= PERSISTENCE**self._unseen

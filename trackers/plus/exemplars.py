@@ -45,11 +45,9 @@ class Exemplars:
         self._is_waiting = False
 
     def matches(self) -> Tensor:
-        """Cosines, in a column for each cell: to the nearest exemplar of the target, to the nearest of the background,
-        and to each of the first views' exemplars of the target."""
-        target, background = (cells[:-1].flatten(0, 1) @ self._features.T for cells in (self._target, self._background))
-        first = target[: self._first_views * TARGET_CELLS]
-        return torch.cat([target.amax(0, keepdim=True), background.amax(0, keepdim=True), first])
+        """Each cell's cosine to the nearest exemplar of the target and, in a second row, of the background."""
+        kinds = self._target, self._background
+        return torch.stack([(cells[:-1].flatten(0, 1) @ self._features.T).amax(0) for cells in kinds])
 
     def _stored(self, chosen: Tensor, near: Tensor, slots: Tensor) -> None:
         """Move the view in quarantine to the first of `slots`, and write the latest one to the second."""

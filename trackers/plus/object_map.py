@@ -66,9 +66,9 @@ class ObjectMap:
         places = (np.arange(self.size) + 0.5) / self.size
         x, y = region.x + places * region.w, region.y + places * region.h
         visible = np.outer((y >= 0) & (y <= frame.shape[0]), (x >= 0) & (x <= frame.shape[1])).astype(np.float32)
-        coarse, part_matches = np.split(to_numpy(self._look(patch)), [5])
+        coarse = to_numpy(self._look(patch))
         maps = (cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC).clip(0, 1) * visible for cells in coarse)
-        return View(region, visible, colour_bins(cv2.resize(patch, size)), part_matches, *maps)
+        return View(region, visible, colour_bins(cv2.resize(patch, size)), *maps)
 
     def learn(self, labels: Array, reliable: bool, frames: int) -> None:
         """Learn the region that was looked at last, as much as from this many frames."""
@@ -101,7 +101,7 @@ class ObjectMap:
         return torch.cat(centred).T.cov(correction=0)
 
     def _maps(self, patch: Tensor) -> Tensor:
-        """The five maps of a `View`, in its order, and then its `part_matches`."""
+        """Those of a `View`, in its order."""
         self._features.copy_(self._cell_features(patch))
         weights = torch.cat([self._ridge.state[0], self.verified.copies[0], self._first.copies[0]])
         maps = torch.cat([weights @ self._features.T, self.exemplars.matches()])

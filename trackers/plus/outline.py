@@ -14,7 +14,6 @@ from trackers.runtime import Array
 EDGE_WIDTH = 0.2  # the range of belief over which the mask rises from 0 to 1
 REACH = 1.4  # the mask counts this far round the shape, which keeps neighbours out
 LABEL_REACH = 1.15
-MISSING = 0.02, 0.08  # over this range of cosines, a place comes to count as a part that the shape lacks
 COLOUR_RATE = 0.05
 CALIBRATION = 0.8  # under 1, because the first mask is flattered by a map that was fitted to that very frame
 SIZE_BIAS = 1.02  # a map that learns from its own masks slowly loses thin parts
@@ -38,7 +37,7 @@ class Outline:
     def mask(self, view: View, shape: Shape) -> Array:
         inside = view.coverage(shape)
         belief = view.belief / max(float((view.belief * inside).max()), 0.05)
-        belief += self._settings.first_outline * np.maximum(_missing(view, shape) - belief, 0)
+        belief += self._settings.first_outline * np.maximum(_as_shown(view, shape) - belief, 0)
         belief *= 1 + self._settings.colour_weight * self._colours.evidence(view.colours)
         mask = ((belief - self._settings.mask_threshold) / EDGE_WIDTH + 0.5).clip(0, 1)
         return _main_piece(mask * view.coverage(shape, REACH), view.verified_belief * inside)
@@ -50,7 +49,7 @@ class Outline:
         settle for a part of a target that has grown or been half hidden.
         """
         by_box, by_mask = view.coverage(shape), self.mask(view, shape) * view.coverage(shape, LABEL_REACH)
-        shown = _missing(view, shape) * view.coverage(shape, REACH)
+        shown = _as_shown(view, shape) * view.coverage(shape, REACH)
         labels = by_box + self._settings.mask_labels * (by_mask - by_box)
         return np.asarray(np.maximum(labels, self._settings.first_labels * shown * (shown > 0.5)))
 
@@ -61,13 +60,12 @@ class Outline:
         return replace(shape, box=shape.box.resized(shape.box.w * self._stretch[0], shape.box.h * self._stretch[1]))
 
 
-def _missing(view: View, shape: Shape) -> Array:
-    """The first model's belief in what the shape lacks. A look-alike has the same parts, and so adds none."""
+def _as_shown(view: View, shape: Shape) -> Array:
+    """The first model's belief, as far as it sets the target apart from its present surroundings."""
     inside = view.coverage(shape)
     surroundings = mean(view.first_belief, (1 - inside) * view.visible)
     top = max(float((view.first_belief * inside).max()) - surroundings, 0.25)
-    is_missing = ((view.missing_parts(shape) - MISSING[0]) / (MISSING[1] - MISSING[0])).clip(0, 1)
-    return np.asarray(((view.first_belief - surroundings) / top).clip(0, 1) * is_missing)
+    return np.asarray(((view.first_belief - surroundings) / top).clip(0, 1))
 
 
 def _main_piece(mask: Array, weights: Array) -> Array:

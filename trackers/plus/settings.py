@@ -38,14 +38,14 @@ class PlusSettings(FilterSettings, NetworkSettings):
 
     # Position
     filter_weight: NonNegative = 0.4  # of the filter's response, beside the map's mean over the box
-    prior_sigma: Positive = 1.5  # of the Gaussian prior on a move, in √(wh)
+    prior_sigma: Positive = 0.8  # of the Gaussian prior on a steady target's move, in √(wh)
     agreement: Positive = 0.25  # the filter's box is used if it lies this near the joint peak, in √(wh)
 
     # Shape
     mask_threshold: Fraction = 0.55  # as a share of the map's peak in the box
     colour_weight: Fraction = 0.15  # how far colour may move the mask's edge
-    first_outline: Fraction = 0.6  # how far what the user showed may extend the mask...
-    first_labels: Fraction = 0.7  # ...and the labels
+    first_outline: Fraction = 0.4  # how far what the user showed may extend the mask...
+    first_labels: Fraction = 0.6  # ...and the labels
     centre_gain: Fraction = 0.7  # how far the box moves to the mask in one frame...
     size_gain: Fraction = 0.3
     aspect_gain: Fraction = 0.4
@@ -59,7 +59,7 @@ class PlusSettings(FilterSettings, NetworkSettings):
     # Verifying. Confidence is about 1 for the target as it was lately.
     lost_below: Fraction = 0.4  # on an unbroken track
     found_above: Fraction = 0.47  # for a new track...
-    surprise_cost: Fraction = 0.18  # ...and this much more away from the expected place
+    surprise_cost: Fraction = 0.16  # ...and this much more away from the expected place
     better_by: Fraction = 0.1  # a far place must beat the current one by this
     remember_above: Fraction = 0.5  # for new exemplars
     verified_above: Fraction = 0.72  # for the state to go back to, and the slow memory
@@ -67,5 +67,5 @@ class PlusSettings(FilterSettings, NetworkSettings):
 
     # Resting the network
     rest: Annotated[int, Between(0, 100)] = 2  # the most frames in a row that the filter tracks alone...
-    rest_above: Fraction = 0.8  # ...while the box's thumbnail has this correlation with the last one looked at
-    rest_peak: Fraction = 0.22  # ...and the filter has this peak
+    rest_above: Fraction = 0.72  # ...while the box's thumbnail has this correlation with the last one looked at
+    rest_peak: Fraction = 0.2  # ...and the filter has this peak

@@ -108,6 +108,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             beliefs = np.maximum(0.8 * beliefs, verifier.identity.beliefs(view, expected))
         evidence = beliefs + self.settings.filter_weight * search.response_over(view, found)
         sigma = self.settings.prior_sigma * expected.side * (1 + WIDENING * self._frames_unfollowed)
+        sigma += verifier.course.unrest + math.dist(expected.centre, verifier.course.box.centre)
         point, belief = search.best_place(view, evidence * search.nearness(view, expected.centre, sigma), beliefs)
         if not verifier.frames_lost and (twin := self._twin_on_course(frame, found, expected.moved_to(point), belief)):
             return twin

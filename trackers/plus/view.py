@@ -15,7 +15,6 @@ class View:
     region: Box
     visible: Array  # 1 inside the frame, 0 outside
     colours: Array  # each place's colour bin
-    part_matches: Array  # the cosine of each cell of the first views' target with each cell here; not upsampled
     belief: Array  # that each place is the target, from 0 to 1...
     verified_belief: Array  # ...by the model as it was when the target was last verified...
     first_belief: Array  # ...and by what the user has shown
@@ -27,15 +26,6 @@ class View:
         if (shape, scale) not in self._coverages:
             self._coverages[shape, scale] = shape.coverage(self.region, len(self.belief), scale)
         return self._coverages[shape, scale]
-
-    def missing_parts(self, shape: Shape) -> Array:
-        """By how much each place matches some part of the first target better than anything in `shape` does."""
-        cells = self.part_matches.shape[-1]
-        matches = self.part_matches.reshape(-1, cells**2)
-        inside = shape.coverage(self.region, cells).ravel()
-        best_inside = matches[:, inside >= inside.max() / 2].max(1)
-        gains = matches.max(0) - best_inside[matches.argmax(0)]
-        return np.asarray(cv2.resize(gains.reshape(cells, cells), self.belief.shape))
 
     def box_means(self, values: Array, box: Box) -> Array:
         """For each place, the mean over the visible part of a box of this size centred there."""
