@@ -30,8 +30,8 @@ class Segment:
 
     @property
     def trust(self) -> float:
-        """The overlap with the target that SAM expects, given that it may be absent."""
-        return self.quality * self.presence if self.box else 0.0
+        """From 0 to 1. Presence counts twice, for a look-alike's mask has a good quality too."""
+        return self.quality * self.presence**2 if self.box else 0.0
 
     @cached_property
     def inside(self) -> Mask:

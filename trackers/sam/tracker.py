@@ -22,11 +22,11 @@ from trackers.sam.settings import SAMSettings
 
 AGREEMENT = 0.5  # the overlap from which a mask and a sighting are of one object
 CENTRAL = 0.4  # the share of a crop's sides within which Plus may move it without a second opinion
-SIZE_GAIN = 0.5  # how far Plus's size moves to the mask's in one frame
+SIZE_GAIN = 0.5  # how far Plus's size moves to a wholly trusted mask's in one frame
 PART = 0.8  # a mask with less of the sighting's area may be the part that an occluder leaves in view...
 PART_GAIN = 0.1  # ...and moves it only this far
 WIDENING = 0.25  # of the crop, for each frame that the target has been lost...
-WIDEST = 2.0
+WIDEST = 2.0  # ...up to this factor
 
 
 class WSJSSCSAM(WSJSSCPlus):
@@ -57,10 +57,11 @@ class WSJSSCSAM(WSJSSCPlus):
     def _track(self, frame: Frame) -> Estimate:
         sighting = self._search(frame)
         segment = self._draw(frame, sighting)
-        if verdict := self._verified(frame, segment, sighting):
+        needed = self.settings.returned_above if self.verifier.frames_lost else self.settings.present_above
+        if segment.presence < needed:
+            sighting = Sighting(self.shape if sighting.is_far else sighting.shape, segment.trust, lost=True)
+        elif verdict := self._verified(frame, segment, sighting):
             return self._follow_mask(frame, segment, verdict)
-        if segment.presence < self.settings.present_above:
-            sighting = replace(sighting, lost=True)
         return self._follow_plus(frame, sighting, segment.trust)
 
     def _draw(self, frame: Frame, sighting: Sighting) -> Segment:
@@ -68,39 +69,48 @@ class WSJSSCSAM(WSJSSCPlus):
         (x, y), (x0, y0) = sighting.shape.box.centre, self.box.centre
         if not self._crop(self.box, self.bounds).moved_to((x0, y0)).scaled(CENTRAL).contains((x, y)):
             segment = self._read(frame, self._extent, self.box)
-            if segment.trust >= self.settings.sure_above:
+            if segment.trust >= self.settings.trusted_above and self._is_plausible(segment, self._extent):
                 return segment
-        moved = self._extent._replace(x=self._extent.x + x - x0, y=self._extent.y + y - y0)
-        return self._read(frame, moved, sighting.shape.box)
+        return self._read(frame, self._extent.shifted(x - x0, y - y0), sighting.shape.box)
 
     def _read(self, frame: Frame, expected: Box, whole: Box) -> Segment:
         """The best of SAM's readings of a crop round the expected mask and the whole target, hidden parts included."""
 
         def merit(segment: Segment) -> float:
-            return segment.quality + self.settings.steadiness * overlap(segment.box, expected) if segment.box else 0
+            steadiness = self.settings.steadiness * overlap(segment.box, expected) if segment.box else 0
+            return self._is_plausible(segment, expected) + segment.quality + steadiness
 
-        reach = enclosing(expected, self._boxing.extent(whole)).scaled(
-            min(1 + WIDENING * self.verifier.frames_lost, WIDEST)
-        )
+        widening = min(1 + WIDENING * self.verifier.frames_lost, WIDEST)
+        reach = enclosing(expected, self._boxing.extent(whole)).scaled(widening)
         for _ in range(2):  # the second crop is for a mask that the first one cuts
             readings = self.segmenter.look(frame, self._crop(reach, self.bounds))
-            segment = max(readings, key=merit).without_strays(reach)
-            if not (segment.box and segment.presence >= self.settings.present_above and segment.is_cut(self.bounds)):
+            segment = max((reading.without_strays(reach) for reading in readings), key=merit)
+            is_target = segment.presence >= self.settings.present_above and self._is_plausible(segment, expected)
+            if not (segment.box and is_target and segment.is_cut(self.bounds)):
                 break
             reach = enclosing(segment.box, expected.moved_to(segment.box.centre))
         return segment
 
+    def _is_plausible(self, segment: Segment, expected: Box) -> bool:
+        """Whether the mask has neither leaked nor leapt. A lost target may come back anywhere and at any size."""
+        if segment.box is None or self.verifier.frames_lost:
+            return segment.box is not None
+        is_swollen = segment.box.area > self.settings.most_growth * self._boxing.extent(self.box).area
+        return overlap(segment.box, expected) > 0 and (segment.trust >= self.settings.sure_above or not is_swollen)
+
     def _verified(self, frame: Frame, segment: Segment, sighting: Sighting) -> Sighting | None:
-        """The mask as a sighting, if it is the target's. One that Plus doubts must be sure, or continue the track."""
+        """The mask as a sighting, or None. One that Plus doubts must be trusted, or continue the track."""
         if segment.box is None or segment.trust < self.settings.mask_above:
+            return None
+        if not (sighting.lost or self._is_plausible(segment, enclosing(self._extent, sighting.shape.box))):
             return None
         shape = Shape(self._boxing.box(segment.box, sighting.shape.box))
         agrees = not sighting.lost and overlap(shape.box, sighting.shape.box) >= AGREEMENT
         verdict = sighting if agrees else self._judge(frame, shape)
-        if verdict.lost and self.verifier.frames_lost and segment.trust < self.settings.sure_above:
+        if verdict.lost and self.verifier.frames_lost and segment.trust < self.settings.trusted_above:
             return None
         is_part = sighting.shape.box.contains(shape.box.centre) and shape.box.area < PART * sighting.shape.box.area
-        centre, size = (PART_GAIN, PART_GAIN) if is_part else (1, SIZE_GAIN)
+        centre, size = (PART_GAIN, PART_GAIN) if is_part else (1, SIZE_GAIN * segment.trust**2)
         return replace(verdict, shape=sighting.shape.towards(shape, centre, size, size, tilt=1), lost=False)
 
     def _follow_mask(self, frame: Frame, segment: Segment, verdict: Sighting) -> Estimate:
@@ -110,9 +120,8 @@ class WSJSSCSAM(WSJSSCPlus):
             self.segmenter.learn(segment)
         confidence = (self._settle(frame, verdict).confidence + segment.trust) / 2
         corners = segment.corners() if self.settings.tilt_gain else None
-        return Estimate(
-            self._boxing.box(segment.box, self.box), confidence, False, corners, segment.pasted(self.bounds)
-        )
+        box = self._boxing.box(segment.box, self.box)
+        return Estimate(box, confidence, corners=corners, mask=segment.pasted(self.bounds))
 
     def _follow_plus(self, frame: Frame, sighting: Sighting, trust: float) -> Estimate:
         """SAM's memory has failed. If Plus still sees the target, its box is the prompt for this frame's mask."""
