@@ -31,6 +31,7 @@ class Heads:
         self._runtime, self._settings = runtime, settings
         self._shapes = [(inputs, settings.hidden), (settings.hidden, settings.hidden), (settings.hidden, 2)]
         self.parameters = runtime.zeros(settings.active_nodes, sum((m + 1) * n for m, n in self._shapes))
+        self.root = torch.zeros_like(self.parameters[0])  # the first head, kept after its node has retired
         self._slope = (_squared_loss if settings.loss == "squared" else _cross_entropy)(runtime)
         # Picking masks from a fixed stock costs far less than drawing them, and gives every device the same run.
         kept = np.random.default_rng(0).random((DROPOUT_MASKS, inputs), np.float32) >= settings.dropout
@@ -49,6 +50,10 @@ class Heads:
         for depth, (weights, biases) in enumerate(self.layers(self.parameters)):
             values = torch.baddbmm(biases[:, None], values.relu_() if depth else values, weights)
         return (values[..., 0] - values[..., 1]).sigmoid_()
+
+    def root_scores(self, descriptors: Tensor) -> Tensor:
+        logits = _activations(self.layers(self.root), descriptors)[-1]
+        return (logits[:, 0] - logits[:, 1]).sigmoid_()
 
     def draw_batches(self, random: np.random.Generator, steps: int, positives: Array, negatives: Array) -> Array:
         """For each step, a row of indices: its positives, the negatives to mine, and its dropout masks."""

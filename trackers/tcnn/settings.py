@@ -26,8 +26,9 @@ class TreeSettings(NetworkSettings):
     scale_sigma: Fraction = 0.005  # of the logarithm of their size
     second_look: bool = True  # 64 more candidates, close round the best one
     distance_penalty: Fraction = 0.3  # a wide candidate's score is cut by exp(-this x its squared offset)
-    lost_below: Fraction = 0.4  # under this confidence the target counts as lost, and the box keeps its size
+    lost_below: Fraction = 0.4  # under this score of the tree the target counts as lost, and the box keeps its size
     unseen_below: Fraction = 0.35  # if no box scores this much, the box stays, and no examples are collected
+    root_share: Fraction = 0.5  # the first head's part in the confidence, beside the tree's; it does not steer
 
     # Training
     hidden: Annotated[int, Between(2, 4096)] = 16  # units in each of a head's two hidden layers
@@ -78,6 +79,7 @@ TCNN_DINO = DINOSettings(
     distance_penalty=0.05,
     lost_below=0.35,
     unseen_below=0.3,
+    root_share=0.0,
     hidden=32,
     altered_views=False,
     first_rate=0.01,

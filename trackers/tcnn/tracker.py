@@ -36,6 +36,7 @@ class Vote:
     region: Box
     state: Box
     corrected: Box  # by box regression
+    root_score: float  # the first head's mean score for the best candidates
     scores: Array  # each slot's mean score for the best candidates
     weights: Array  # each slot's share in the vote
 
@@ -72,13 +73,15 @@ class TCNN(BaseTracker[TreeSettings]):
         self._voters, self._weights = self.tree.active, vote.weights
         # A node that was born while the target was hidden scores the occluder highly, but its reliability is low.
         reliabilities = self.tree.reliabilities()
-        confidence = min(float(vote.weights @ (vote.scores * reliabilities) / (reliabilities.max() + 1e-12)), 1.0)
-        lost = confidence < self.settings.lost_below
+        score = min(float(vote.weights @ (vote.scores * reliabilities) / (reliabilities.max() + 1e-12)), 1.0)
+        lost = score < self.settings.lost_below
         if vote.weights @ vote.scores >= self.settings.unseen_below:
             self._move(vote, lost)
             self._collect(vote, lost)
         self._grow(vote)
-        return Estimate(self._reported, confidence, lost)
+        # The tree soon learns what it has drifted to. The first head has seen only the true target.
+        share = self.settings.root_share
+        return Estimate(self._reported, score ** (1 - share) * vote.root_score**share, lost)
 
     def _vote(self, frame: Frame) -> Vote:
         settings = self.settings
@@ -90,24 +93,25 @@ class TCNN(BaseTracker[TreeSettings]):
         self.features.look(frame, region)
         target = as_row(self.box.within(region))
         packed = to_numpy(self._run_vote(target, np.concatenate([wide, close]), self.tree.reliabilities()))
-        scores, weights = packed[8:].reshape(2, -1)
-        return Vote(region, region.part(as_box(packed[:4])), region.part(as_box(packed[4:8])), scores, weights)
+        state, corrected = region.part(as_box(packed[:4])), region.part(as_box(packed[4:8]))
+        return Vote(region, state, corrected, float(packed[8]), *packed[9:].reshape(2, -1))
 
     def _packed_vote(self, target: Tensor, offsets: Tensor, reliabilities: Tensor) -> Tensor:
         """The slides' state estimation. The fields of a `Vote` come in one row, to be read back at once."""
         wide, close = offsets.split([self.settings.candidates, CLOSE_CANDIDATES])
         boxes = placed(wide, target)
-        scores = self.heads.scores(self.features.descriptors(boxes))
+        scores = self.heads.scores(descriptors := self.features.descriptors(boxes))
         weights = node_weights(scores, reliabilities, equal=self.settings.weighting == "equal")
         totals = weights @ scores * (wide[:, :2].square().sum(1) * -self.settings.distance_penalty).exp()
         if self.settings.second_look:
             winner = boxes[totals.argmax(0, keepdim=True)][0]
             boxes = placed(close, torch.cat([winner[:2], target[2:]]))
-            scores = self.heads.scores(self.features.descriptors(boxes))
+            scores = self.heads.scores(descriptors := self.features.descriptors(boxes))
             totals = weights @ scores
         best = totals.topk(BEST).indices
-        boxes = boxes[best]
-        return torch.cat([boxes.mean(0), self.regression.corrected(boxes).mean(0), scores[:, best].mean(1), weights])
+        boxes, root_score = boxes[best], self.heads.root_scores(descriptors[best]).mean(0, keepdim=True)
+        corrected = self.regression.corrected(boxes)
+        return torch.cat([boxes.mean(0), corrected.mean(0), root_score, scores[:, best].mean(1), weights])
 
     def _move(self, vote: Vote, lost: bool) -> None:
         if lost:  # so weak a vote says nothing about size

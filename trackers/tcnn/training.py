@@ -54,7 +54,7 @@ class Trainer:
         root = self._heads.untrained(random)
         batches = self._heads.draw_batches(random, settings.first_steps, positive_rows, negative_rows)
         self._heads.train(root, examples, torch.from_numpy(batches).to(root.device), settings.first_rate)
-        self._heads.parameters[:] = root
+        self._heads.parameters[:] = self._heads.root[:] = root
         self._positives[:] = examples[np.resize(positive_rows, self._positives.shape[1])]
         self._negatives[:] = examples[np.resize(negative_rows, len(self._negatives))]
         self._turn = 0

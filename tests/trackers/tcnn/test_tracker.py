@@ -1,5 +1,6 @@
 """TCNN and its variants, through the public interface."""
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -57,6 +58,18 @@ def test_confidence_falls_while_the_target_is_hidden(draw, device):
     path = [PATH[0]] * 3 + [Box(-500, 0, 40, 32)] * 12 + [PATH[0]]
     estimates = follow(trackers.create("TCNN", device=device), draw, path)
     assert [estimate.lost for estimate in estimates] == [False] * 2 + [True] * 12 + [False]
+
+
+def test_confidence_doubts_what_only_later_nodes_know_and_does_not_steer(draw, device):
+    def fading_to_a_disc(**settings):
+        tracker = trackers.create("TCNN", device=device, node_interval=1, active_nodes=2, **settings)
+        frame, disc = draw(PATH[0]), cv2.circle(draw(Box(-500, 0, 40, 32)), (90, 110), 17, (0, 0, 255), -1)
+        tracker.init(frame, PATH[0])
+        return [tracker.update(np.uint8(frame * (1 - t) + disc * t)) for t in (0.2, 0.4, 0.6, 0.8, 1, 1, 1)]
+
+    mixed, tree_only = fading_to_a_disc(), fading_to_a_disc(root_share=0)
+    assert [(e.box, e.lost) for e in mixed] == [(e.box, e.lost) for e in tree_only]
+    assert mixed[-1].confidence < tree_only[-1].confidence - 0.05
 
 
 def test_the_reference_follows_and_grows_a_node(draw, device):
