@@ -13,6 +13,7 @@ from trackers.runtime import Array
 
 EDGE_WIDTH = 0.2  # the range of belief over which the mask rises from 0 to 1
 REACH = 1.4  # the mask counts this far round the shape, which keeps neighbours out
+JOINED = 0.3  # places with this belief hold the mask together
 LABEL_REACH = 1.15
 COLOUR_RATE = 0.05
 CALIBRATION = 0.8  # under 1, because the first mask is flattered by a map that was fitted to that very frame
@@ -40,7 +41,8 @@ class Outline:
         belief += self._settings.first_outline * np.maximum(_as_shown(view, shape) - belief, 0)
         belief *= 1 + self._settings.colour_weight * self._colours.evidence(view.colours)
         mask = ((belief - self._settings.mask_threshold) / EDGE_WIDTH + 0.5).clip(0, 1)
-        return _main_piece(mask * view.coverage(shape, REACH), view.verified_belief * inside)
+        reach = view.coverage(shape, REACH)
+        return np.asarray(mask * reach * _main_piece(belief * reach > JOINED, view.verified_belief * inside))
 
     def labels(self, view: View, shape: Shape) -> Array:
         """What the map should learn: mostly the box, and partly the mask.
@@ -68,9 +70,7 @@ def _as_shown(view: View, shape: Shape) -> Array:
     return np.asarray(((view.first_belief - surroundings) / top).clip(0, 1))
 
 
-def _main_piece(mask: Array, weights: Array) -> Array:
-    """Without the pieces that lie apart from the weightiest, so that a box over two look-alikes lets go of one."""
-    count, pieces = cv2.connectedComponents(cv2.dilate((mask > 0).astype(np.uint8), np.ones((2, 2), np.uint8)))
-    if count <= 2:
-        return mask
-    return np.asarray(mask * (pieces == np.bincount(pieces.ravel(), (mask * weights).ravel()).argmax()))
+def _main_piece(places: Array, weights: Array) -> Array:
+    """The weightiest connected piece, so that a box over two look-alikes lets go of one when they part."""
+    _, pieces = cv2.connectedComponents(places.astype(np.uint8))
+    return np.asarray(pieces == np.bincount(pieces.ravel(), (places * weights).ravel()).argmax())

@@ -57,11 +57,11 @@ class PlusSettings(FilterSettings, NetworkSettings):
     learn_above: Fraction = 0.5
 
     # Verifying. Confidence is about 1 for the target as it was lately.
-    lost_below: Fraction = 0.4  # on an unbroken track
-    found_above: Fraction = 0.47  # for a new track...
-    surprise_cost: Fraction = 0.16  # ...and this much more away from the expected place
+    lost_below: Fraction = 0.45  # on an unbroken track
+    found_above: Fraction = 0.5  # for a new track...
+    surprise_cost: Fraction = 0.15  # ...and this much more away from the expected place
     better_by: Fraction = 0.1  # a far place must beat the current one by this
-    remember_above: Fraction = 0.5  # for new exemplars
+    remember_above: Fraction = 0.62  # for new exemplars
     verified_above: Fraction = 0.72  # for the state to go back to, and the slow memory
     cleared_above: Fraction = 0.82  # a new track writes to no verified memory until it has reached this
 

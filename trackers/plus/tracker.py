@@ -31,7 +31,7 @@ RIGID_PEAK = 0.6  # the filter's peak for a target that has not deformed
 SURE = 0.8  # under this belief the mask may be cut by an occluder, and changes the shape less and less
 MERGED_SURENESS = 0.3
 MOMENTUM = 0.5
-PATIENCE = 3  # frames with nothing to follow, after which the search is mostly far
+PATIENCE = 5  # lost frames for which the target is awaited where it was, since the camera often follows it
 PROMISING = 0.52  # a far place with this confidence is followed, though it is not yet called the target
 EXEMPLAR_INTERVAL = 8  # frames
 
@@ -69,13 +69,14 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         self._frame += 1
         verifier.course.advance(frame)
         self.proposals.follow_camera(verifier.course.shift)
-        expected = self.confined(verifier.course.box if self._frames_unfollowed else self.expected(MOMENTUM))
+        is_gone = self._frames_unfollowed > PATIENCE
+        expected = self.confined(verifier.course.box if is_gone else self.expected(MOMENTUM))
         if self._is_time_to_search_far():
             far = self._search_far(frame, expected)
             is_promising = not far.lost or (verifier.frames_lost > PATIENCE and far.confidence > PROMISING)
             if is_promising and far.confidence > verifier.confidence + self.settings.better_by:
                 return far
-            if self._frames_unfollowed > PATIENCE:
+            if is_gone:
                 return Sighting(Shape(expected, self.shape.tilt), verifier.confidence, lost=True)
         found = self.filter.detect(frame, expected)
         if self._is_unchanged(frame, found):
@@ -96,7 +97,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
     def _is_time_to_search_far(self) -> bool:
         if self._frames_unfollowed > PATIENCE:
             return self._frame % 3 > 0
-        if self.verifier.frames_lost >= 2:
+        if self.verifier.frames_lost > PATIENCE:
             return self._frame % 2 == 0
         return self.verifier.is_on_probation and self._frame % 4 == 0
 

@@ -58,7 +58,7 @@ class Verifier:
     def note(self, sighting: Sighting) -> None:
         """This is the frame's result."""
         is_cleared = not sighting.lost and sighting.confidence >= self._settings.cleared_above
-        self.is_on_probation = (self.is_on_probation or self.frames_lost > 2) and not is_cleared
+        self.is_on_probation = (self.is_on_probation or self.frames_lost > 4) and not is_cleared
         self.frames_lost = self.frames_lost + 1 if sighting.lost else 0
         self.confidence = sighting.confidence
 
