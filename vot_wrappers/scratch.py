@@ -1,5 +1,6 @@
 """Folders for work in progress, which is renamed into place once it is whole."""
 
+import itertools
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -27,3 +28,9 @@ def clear_leftovers(parent: Path) -> None:
             with FileLock(work.with_name("lock"), timeout=0):
                 shutil.rmtree(work)
             shutil.rmtree(work.parent)
+
+
+def make_way(file: Path) -> Path:
+    """Rename a file of the user's that stands where one of ours belongs."""
+    names = (file.with_stem(f"{file.stem}.yours{number if number > 1 else ''}") for number in itertools.count(1))
+    return file.rename(next(name for name in names if not name.exists()))

@@ -17,7 +17,7 @@ from vot_wrappers.results.identity import ANY_CONDITIONS, PROPERTY, digest, iden
 from vot_wrappers.targets import Answer, Targets
 
 
-class Output:
+class Console:
     """Keeps what the tracker prints out of the protocol, which shares one pipe with stdout and stderr."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class Output:
 
 def serve(default_name: str = "") -> None:
     """Answer the toolkit until it quits. One process serves all resets and repetitions of a sequence."""
-    output = Output()
+    console = Console()
     server = None
     try:
         entry = Entry.from_environment(os.environ, default_name)
@@ -50,7 +50,7 @@ def serve(default_name: str = "") -> None:
         server = _greet()
         while (request := server.wait()).type != trax.TraxStatus.QUIT:
             answers = _answers(targets, request)
-            output.relay()
+            console.relay()
             server.status([(region, properties | stamp) for region, properties in answers])
         server.quit()
     except Exception as error:
@@ -58,7 +58,7 @@ def serve(default_name: str = "") -> None:
         if server is None:  # the toolkit hears a reason only in answer to a request
             server = _greet()
             server.wait()
-        output.relay()
+        console.relay()
         server.quit(reason=_reason(error))
         sys.exit(1)
 

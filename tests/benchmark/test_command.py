@@ -125,6 +125,16 @@ def test_bad_input_is_named(arguments, message, easy_sequences, capsys):
     assert message in capsys.readouterr().err
 
 
+def test_the_json_file_replaces_only_its_own_kind(benchmark, easy_sequences, tmp_path, capsys):
+    mine, arguments = tmp_path / "scores.json", (easy_sequences, TOY, "--runs", 1, "--sequences", "short")
+    mine.write_text('{"conditions": "mine"}')
+    assert main(["benchmark", *map(str, arguments), "--json", str(mine)]) == 1
+    assert "--overwrite" in capsys.readouterr().err
+    assert mine.read_text() == '{"conditions": "mine"}'
+    assert benchmark(*arguments, "--overwrite")["conditions"]["seeds"] == [0]
+    assert benchmark(*arguments, "--seed", 1)["conditions"]["seeds"] == [1]
+
+
 def test_an_environment_without_the_peers_says_what_to_install(easy_sequences, capfd):
     if hasattr(cv2, "TrackerKCF"):
         pytest.skip("this environment's OpenCV has the peers")

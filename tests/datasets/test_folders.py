@@ -115,6 +115,15 @@ def test_masks_stand_in_for_boxes_only_on_request(tmp_path):
     assert [region.row for region in sequence.with_masks().groundtruth] == ["m4,1,3,2,0,6"] * 2
 
 
+def test_a_picture_whose_objects_would_be_merged_or_dropped_is_refused(tmp_path):
+    make(tmp_path, ["color/1.jpg", "masks/1.png"], groundtruth__txt=ROW)
+    picture = np.zeros((20, 20, 3), np.uint8)
+    picture[2:8, 2:8], picture[10:16, 10:16] = (255, 255, 255), (0, 0, 255)
+    cv2.imwrite(str(tmp_path / "masks/1.png"), picture)
+    with pytest.raises(ValueError, match=r"1\.png cannot be told apart"):
+        read_dataset(tmp_path)[0].with_masks()
+
+
 def test_a_protocol_for_one_target_gets_a_sequence_for_each(tmp_path):
     make(tmp_path / "a", ["1.jpg", "2.jpg"], sequence="", groundtruth_x__txt=ROW * 2, groundtruth_y__txt=f"0\n{ROW}")
     assert [(each.name, len(each.frames)) for each in read_dataset(tmp_path)] == [("a_x", 2), ("a_y", 1)]

@@ -8,7 +8,7 @@ from vot.analysis.supervised import compute_eao_curve
 from vot.region import Rectangle, Special
 from vot.region.io import read_trajectory
 
-from vot_wrappers.results.stored import read_folder
+from vot_wrappers.results.stored import read_repetitions
 from vot_wrappers.scoring import ResetScores, Run, frames_per_second
 
 TRUTH = Rectangle(0, 0, 100, 10)
@@ -68,7 +68,7 @@ def test_a_damaged_result_is_named(content, tmp_path):
     (tmp_path / "bag").mkdir()
     (tmp_path / "bag" / "bag_001.txt").write_text(content)
     with pytest.raises(ValueError, match="bag_001 is damaged"):
-        read_folder(tmp_path / "bag", [TRUTH] * 2)
+        read_repetitions(tmp_path / "bag", [TRUTH] * 2)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def vot2015(shared, tmp_path_factory):
 )
 def test_eao_is_that_of_the_vot2015_challenge(vot2015, tracker, published):
     runs = {
-        truth.parent.name: read_folder(
+        truth.parent.name: read_repetitions(
             vot2015 / "results" / tracker / "baseline" / truth.parent.name, read_trajectory(str(truth))
         )
         for truth in vot2015.glob("annotations/*/groundtruth.txt")

@@ -3,33 +3,16 @@
 from collections.abc import Iterator
 
 from vot_wrappers.benchmark.summary import Summary
+from vot_wrappers.scoring.columns import SCORE_COLUMNS
 from vot_wrappers.scoring.tables import Column, Row, Table
 
 # The scores of each table. A summary has those of its protocol and its benchmark.
 _SCORES = {
-    "With resets": [Column("accuracy", "A", 3), Column("failures", "Failures", 1), Column("eao", "EAO", 3)],
-    "With a prompt after every ten wrong frames": [
-        Column("prompts", "Prompts per 1,000 frames", 1),
-        Column("quality", "Quality", 3),
-    ],
-    "Without resets": [
-        Column("auc", "AUC", 3),
-        Column("dp", "DP", 3),
-        Column("op", "OP", 3),
-        Column("precision", "Precision", 3),
-        Column("normalised_precision", "Norm. precision", 3),
-        Column("average_overlap", "AO", 3),
-        Column("sr50", "SR@0.5", 3),
-        Column("sr75", "SR@0.75", 3),
-        Column("mean_overlap", "Overlap", 3),
-    ],
-    "Knowing when it is lost": [
-        Column("lost_when_wrong", "Lost when wrong", 3),
-        Column("lost_when_right", "Lost when right", 3),
-        Column("roc_area", "ROC area", 3),
-        Column("quality", "Quality", 3),
-    ],
-    "On the sequences that have masks": [Column("j", "J", 3), Column("f", "F", 3)],
+    "With resets": "accuracy failures eao",
+    "With a prompt after every ten wrong frames": "prompts quality",
+    "Without resets": "auc dp op precision normalised_precision average_overlap sr50 sr75 mean_overlap",
+    "Knowing when it is lost": "lost_when_wrong lost_when_right roc_area quality",
+    "On the sequences that have masks": "j f",
 }
 _FRAME_LISTS = {"failure_frames": "Failure frames of each run", "prompt_frames": "Prompted frames of each run"}
 _TRACKER = Column("tracker", "Tracker")
@@ -68,7 +51,7 @@ def sequence_table(summary: Summary) -> Table:
 
 def _groups(summary: Summary) -> dict[str, list[Column]]:
     entry = next(iter(summary["trackers"].values()))
-    groups = {title: [score for score in scores if score.key in entry] for title, scores in _SCORES.items()}
+    groups = {title: [SCORE_COLUMNS[key] for key in keys.split() if key in entry] for title, keys in _SCORES.items()}
     return {title: scores for title, scores in groups.items() if any(score.key != "quality" for score in scores)}
 
 

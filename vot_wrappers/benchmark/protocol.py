@@ -24,7 +24,7 @@ RESTART_DELAY = 5  # frames from a failure to the next start
 PATIENCE = 10  # the frames with a wrong result that a user lets pass for each prompt
 
 
-class Protocol(StrEnum):
+class ProtocolKind(StrEnum):
     RESETS = "reset"
     ONE_PASS = "one-pass"
     PROMPTED = "prompted"
@@ -52,7 +52,7 @@ class Video:
 def follow(
     tracker: TimedTracker,
     video: Video,
-    protocol: Protocol,
+    protocol: ProtocolKind,
     *,
     from_box: bool = False,
     shift: float = 0.0,
@@ -85,16 +85,16 @@ def follow(
         regions[index] = reported(estimate, frame, takes_masks)
         overlap = pixel_overlap(regions[index], truth[index], size) if annotation else 0.0
         trial.verdicts.append(verdict := Verdict(overlap, not annotation, estimate.lost, estimate.confidence))
-        if protocol is Protocol.RESETS and verdict.wrong:
+        if protocol is ProtocolKind.RESETS and verdict.wrong:
             regions[index] = Special(FAILURE)
             tracking, next_start = False, index + RESTART_DELAY
-        elif protocol is Protocol.PROMPTED and verdict.quality == 0:
+        elif protocol is ProtocolKind.PROMPTED and verdict.quality == 0:
             spoilt += 1
             if spoilt >= PATIENCE and annotation:
                 tracker.correct(video.frame_at(index), prompt(index))
                 trial.prompts.append(index)
                 spoilt = 0
-        elif protocol is Protocol.ONE_PASS and index < len(video.masks) - 1:
+        elif protocol is ProtocolKind.ONE_PASS and index < len(video.masks) - 1:
             found, mask = _mask_of(estimate, frame), pixels_of(toolkit_region(video.masks[index]), size)
             trial.j_and_f.append((region_similarity(found, mask), contour_accuracy(found, mask)))
     return trial

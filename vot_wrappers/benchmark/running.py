@@ -15,7 +15,7 @@ from tqdm import tqdm
 import trackers
 from trackers.interface import Frame
 from trackers.video.images import read_image
-from vot_wrappers.benchmark.protocol import Protocol, Trial, Video, follow
+from vot_wrappers.benchmark.protocol import ProtocolKind, Trial, Video, follow
 from vot_wrappers.benchmark.timed import PEERS, InProcess, TimedTracker, start_peer
 from vot_wrappers.datasets.annotations import Track
 from vot_wrappers.datasets.masks import MaskRegion
@@ -55,7 +55,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Procedure:
-    protocol: Protocol
+    protocol: ProtocolKind
     seeds: range  # one run for each
     shift: float  # how far a start box may be moved, as a share of its size; seed 0 gets the exact box
     from_box: bool  # also where the sequence has masks
@@ -100,17 +100,17 @@ def _run(sequence: Sequence, variant: Variant, seed: int, procedure: Procedure) 
         # One-off costs, such as compiling, stay out of the frame rate.
         with _start(variant, seed, procedure) as tracker:
             opening = replace(video, groundtruth=video.groundtruth[:WARM_UP_FRAMES])
-            follow(tracker, opening, Protocol.ONE_PASS, from_box=procedure.from_box)
+            follow(tracker, opening, ProtocolKind.ONE_PASS, from_box=procedure.from_box)
         _warm.add(variant.label)
     with _start(variant, seed, procedure) as tracker:
         shift = procedure.shift if seed else 0.0
         return follow(tracker, video, procedure.protocol, from_box=procedure.from_box, shift=shift, seed=seed)
 
 
-def _masks(sequence: Sequence, protocol: Protocol) -> Track:
+def _masks(sequence: Sequence, protocol: ProtocolKind) -> Track:
     if isinstance(sequence.groundtruth[0], MaskRegion):
         return sequence.groundtruth
-    if not (sequence.mask_files and protocol is Protocol.ONE_PASS):
+    if not (sequence.mask_files and protocol is ProtocolKind.ONE_PASS):
         return []
     masked = sequence.with_masks()
     if len(masked.targets) > 1:

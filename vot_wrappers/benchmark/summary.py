@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from vot.stack import Stack
 
-from vot_wrappers.benchmark.protocol import Protocol
+from vot_wrappers.benchmark.protocol import ProtocolKind
 from vot_wrappers.benchmark.running import Trials, Variant
 from vot_wrappers.datasets.catalogue import CATALOGUE, Benchmark
 from vot_wrappers.scoring import Difference, Figure, Runs, frames_per_second
@@ -26,14 +26,14 @@ Figures = dict[str, Figure | None]  # None where no frame bears on the score
 class Rules:
     """How runs are scored."""
 
-    protocol: Protocol
+    protocol: ProtocolKind
     title: str  # of the benchmark that they come from
     new_scores: Callable[[], Scores[Any]]
 
     @classmethod
-    def of(cls, benchmark: Benchmark | None, protocol: Protocol) -> "Rules":
+    def of(cls, benchmark: Benchmark | None, protocol: ProtocolKind) -> "Rules":
         """The benchmark's own, if it scores boxes under this protocol. Otherwise VOT2016's, which has OTB's too."""
-        wanted = "resets" if protocol is Protocol.RESETS else "one_pass"
+        wanted = "resets" if protocol is ProtocolKind.RESETS else "one_pass"
         if benchmark and not benchmark.masks:
             for own in protocols_of(Stack(**local_stack(benchmark)), benchmark.scoring)[0]:
                 if own.name == wanted:
@@ -66,7 +66,7 @@ def summarise(variants: list[Variant], results: dict[str, Trials], rules: Rules)
             for earlier, later in combinations(results, 2)
         ],
         "why_no_eao": rules.scores(results[variants[0].label]).why_no_eao
-        if rules.protocol is Protocol.RESETS
+        if rules.protocol is ProtocolKind.RESETS
         else None,
     }
 
@@ -77,10 +77,10 @@ def _runs(trials: Trials) -> Runs:
 
 def _figures(trials: Trials, rules: Rules) -> Figures:
     losses = LossScores({name: [each for trial in trials[name] for each in trial.verdicts] for name in trials})
-    if rules.protocol is Protocol.PROMPTED:
+    if rules.protocol is ProtocolKind.PROMPTED:
         return {"prompts": _prompt_rate(trials), "quality": losses.quality}
     boxes: Figures = rules.scores(trials).figures
-    if rules.protocol is Protocol.RESETS:
+    if rules.protocol is ProtocolKind.RESETS:
         return boxes
     if "auc" in boxes:
         boxes.pop("average_overlap", None)  # VOT's, which would stand beside a mean overlap that is nearly the same
@@ -115,9 +115,9 @@ def _of_sequence(trials: Trials, rules: Rules) -> Summary:
     (repeats,) = trials.values()
     scores: Summary = {key: each and each.value for key, each in _figures(trials, rules).items() if key != "eao"}
     # Frames count from 1 here, as the files do.
-    if rules.protocol is Protocol.RESETS:
+    if rules.protocol is ProtocolKind.RESETS:
         scores["failure_frames"] = [[frame + 1 for frame in trial.run.failures] for trial in repeats]
-    elif rules.protocol is Protocol.PROMPTED:
+    elif rules.protocol is ProtocolKind.PROMPTED:
         scores["prompt_frames"] = [[frame + 1 for frame in trial.prompts] for trial in repeats]
     return scores | {"fps": frames_per_second(_runs(trials))}
 

@@ -1,6 +1,11 @@
-"""Argument types that several commands share."""
+"""Options and argument types that several commands share."""
 
 import argparse
+from pathlib import Path
+
+
+def add_workspace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
 
 
 def positive_int(text: str) -> int:

@@ -1,7 +1,6 @@
 """Score and time trackers side by side on a folder of sequences."""
 
 import argparse
-import json
 import shutil
 from pathlib import Path
 
@@ -30,12 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--peers", type=Path, metavar="ENV", help="an environment with opencv-contrib, for CSRT and KCF")
     add("--per-sequence", action="store_true", help="also print each sequence's scores and failure frames")
     add("--json", type=Path, metavar="FILE", help="also write every figure to this file")
+    add("--overwrite", action="store_true", help="let --json replace a file that this command did not write")
 
 
 def run(args: argparse.Namespace) -> None:
     from vot_wrappers.benchmark.printing import comparison_tables, sequence_table
-    from vot_wrappers.benchmark.protocol import Protocol
+    from vot_wrappers.benchmark.protocol import ProtocolKind
     from vot_wrappers.benchmark.running import Procedure, Variant, run_benchmark
+    from vot_wrappers.benchmark.saving import check_destination, save
     from vot_wrappers.benchmark.summary import Rules, summarise
     from vot_wrappers.datasets.catalogue import benchmark_for
     from vot_wrappers.datasets.folders import read_dataset
@@ -43,13 +44,15 @@ def run(args: argparse.Namespace) -> None:
 
     if not 0 <= args.shift <= 0.5:
         raise CommandError(f"--shift must be from 0 to 0.5, not {args.shift}")
-    if args.json and not args.json.parent.is_dir():
-        raise CommandError(f"there is no folder {args.json.parent} for --json")
+    if args.json:
+        check_destination(args.json, args.overwrite)
     common = trackers.parse_settings(args.set)
     variants = [Variant.parse(text, common) for text in dict.fromkeys(args.names)]
     peers = _interpreter(args.peers) if any(variant.name in PEERS for variant in variants) else None
     seeds = range(args.seed, args.seed + args.runs)
-    protocol = Protocol.ONE_PASS if args.one_pass else Protocol.PROMPTED if args.prompted else Protocol.RESETS
+    protocol = (
+        ProtocolKind.ONE_PASS if args.one_pass else ProtocolKind.PROMPTED if args.prompted else ProtocolKind.RESETS
+    )
     procedure = Procedure(protocol, seeds, args.shift, args.from_box, args.device, peers)
     available = {sequence.name: sequence for sequence in read_dataset(args.folder)}
     chosen = dict.fromkeys(map(str.strip, args.sequences.split(",")) if args.sequences else available)
@@ -79,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
     print(", ".join(f"{key}: {value}" for key, value in conditions.items()))
     print("Brackets hold 95% intervals over the sequences.", *map(to_text, tables), sep="\n\n")
     if args.json:
-        args.json.write_text(json.dumps(summary, indent=1) + "\n")
+        save(summary, args.json)
 
 
 def _interpreter(environment: Path | None) -> Path:

@@ -1,15 +1,14 @@
 """Run a workspace's experiments in parallel, resuming where an earlier run stopped."""
 
 import argparse
-from pathlib import Path
 
-from vot_wrappers.commands._options import positive_int
+from vot_wrappers.commands._options import add_workspace, positive_int
 from vot_wrappers.errors import CommandError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", metavar="NAME", help="an entry of the workspace's trackers.ini")
-    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    add_workspace(parser)
     parser.add_argument("--force", action="store_true", help="make every run again; the old ones are set aside")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--jobs", type=positive_int, metavar="N", help="default: one for each GPU, or else each core")

@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
+from vot_wrappers.commands._options import add_workspace
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where each tracker gets a folder")
     parser.add_argument("names", nargs="*", metavar="NAME", help="the trackers to export (default: all)")
-    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    add_workspace(parser)
     parser.add_argument("--overwrite", action="store_true", help="replace files that hold something else")
 
 

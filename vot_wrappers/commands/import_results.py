@@ -3,12 +3,14 @@
 import argparse
 from pathlib import Path
 
+from vot_wrappers.commands._options import add_workspace
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="ARCHIVE", help="a zip or tar archive, or a folder")
     parser.add_argument("names", nargs="*", metavar="NAME", help="the trackers to import (default: all)")
     parser.add_argument("--as", dest="alias", metavar="NAME", help="the name to give the one tracker that is imported")
-    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    add_workspace(parser)
 
 
 def run(args: argparse.Namespace) -> None:

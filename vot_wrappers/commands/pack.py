@@ -1,14 +1,13 @@
 """Make a submission for a benchmark's server, and beside it the source and settings that reproduce it."""
 
 import argparse
-from pathlib import Path
 
-TEST_SPLITS = {"got10k": 180, "trackingnet": 511}  # their numbers of sequences
+from vot_wrappers.commands._options import add_workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="an entry of the workspace's trackers.ini")
-    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    add_workspace(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -19,8 +18,8 @@ def run(args: argparse.Namespace) -> None:
     submission = pack(workspace, args.name, args.workspace / "submissions")
     benchmark, count = submission.benchmark, len(workspace.dataset)
     print(f"Results for {benchmark.title}, complete on the workspace's {count} sequences: {submission.results}")
-    if count != TEST_SPLITS.get(benchmark.name, count):
-        print(f"Its server scores only the whole test split, which has {TEST_SPLITS[benchmark.name]}.")
+    if benchmark.test_sequences not in (None, count):
+        print(f"Its server scores only the whole test split, which has {benchmark.test_sequences}.")
     if submission.source:
         print(f"Source, settings, environment and checksums: {submission.source}")
     else:

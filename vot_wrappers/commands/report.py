@@ -1,12 +1,13 @@
 """Print a workspace's scores, and write them as a web page, tables and plots."""
 
 import argparse
-from pathlib import Path
+
+from vot_wrappers.commands._options import add_workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: every tracker that has results")
-    parser.add_argument("--workspace", type=Path, default=Path("workspace"), metavar="DIR", help="default: workspace")
+    add_workspace(parser)
 
 
 def run(args: argparse.Namespace) -> None:

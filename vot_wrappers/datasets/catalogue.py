@@ -19,6 +19,7 @@ class Benchmark:
     read: Callable[[Path], list[Sequence]] | None = None  # its own layout, if that is not VOT's or OTB's
     masks: bool = False  # it is annotated with masks, so a masks/ folder takes the place of the boxes
     repetitions: int = 1  # of a single pass
+    test_sequences: int | None = None  # how many its server expects
 
     @property
     def stack(self) -> str:
@@ -48,9 +49,11 @@ CATALOGUE = {
         _vots("vots2024", "VOTS2024", "vots2024/main"),
         _vots("vots2025", "VOTS2025", "vots2025/main"),
         Benchmark(otb.ORIGIN, "OTB"),
-        Benchmark("got10k", "GOT-10k", scoring="got10k", submission="got10k", read=layouts.got10k, repetitions=3),
+        Benchmark("got10k", "GOT-10k", None, "got10k", "got10k", layouts.got10k, repetitions=3, test_sequences=180),
         Benchmark("lasot", "LaSOT", scoring="lasot", read=layouts.lasot),
-        Benchmark("trackingnet", "TrackingNet", None, "trackingnet", "trackingnet", read=layouts.trackingnet),
+        Benchmark(
+            "trackingnet", "TrackingNet", None, "trackingnet", "trackingnet", layouts.trackingnet, test_sequences=511
+        ),
         Benchmark("uav123", "UAV123", scoring="uav123", read=layouts.uav123),
         Benchmark("davis", "DAVIS", scoring="davis", read=layouts.davis, masks=True),
         Benchmark(synthetic.ORIGIN, "Synthetic demo"),

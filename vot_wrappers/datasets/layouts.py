@@ -7,7 +7,7 @@ from pathlib import Path
 from trackers.tables import read_lines, read_sheet, to_number
 from trackers.video.images import list_frames, natural_order
 from vot_wrappers.datasets.annotations import Track, read_annotations
-from vot_wrappers.datasets.masks import read_masks
+from vot_wrappers.datasets.masks import read_objects
 from vot_wrappers.datasets.sequences import Sequence, first_only, read_flags, read_numbers, subfolders
 
 # Where UAV123 cuts a video into parts, the first frames of the second part and on, at 30 frames a second.
@@ -106,7 +106,7 @@ def davis(folder: Path) -> list[Sequence]:
         masks = list_frames(folder / "Annotations" / video.parent.name / video.name)
         if not masks:
             raise ValueError(f"sequence {video.name} has no mask in {folder / 'Annotations'}")
-        return Sequence(video.name, list_frames(video), []).with_objects(read_masks(masks)).checked()
+        return Sequence(video.name, list_frames(video), []).with_objects(read_objects(masks)).checked()
 
     sizes = [path for size in ("480p", "Full-Resolution", "1080p") if (path := folder / "JPEGImages" / size).is_dir()]
     if not sizes:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from trackers.interface import Mask
+from trackers.video.prompt_files import VOID, read_masks
 
 _MOST_PIXELS = 2**26  # twice those of 8K video
-_VOID = 255  # in DAVIS's palette, pixels that belong to no object
 
 
 class MaskRegion(tuple[float, ...]):
@@ -40,11 +40,13 @@ class MaskRegion(tuple[float, ...]):
 NO_PIXELS = MaskRegion.of(np.zeros((0, 0), bool))
 
 
-def read_masks(files: list[Path]) -> dict[str, list[MaskRegion]]:
+def read_objects(files: list[Path]) -> dict[str, list[MaskRegion]]:
     """By its label, each object of the first picture. Pictures in black and white have one."""
     labels = [label for label in np.unique(_read_labels(files[0])) if label]
     if not labels:
         raise ValueError(f"{files[0]} shows no object")
+    if len(labels) != len(read_masks(files[0])):  # such as white beside another colour, or a JPEG's noise
+        raise ValueError(f"the objects of {files[0]} cannot be told apart: save the masks as PNG files with a palette")
     frames = [[MaskRegion.of(picture == label) for label in labels] for picture in map(_read_labels, files)]
     return {str(label): [masks[place] for masks in frames] for place, label in enumerate(labels)}
 
@@ -52,6 +54,6 @@ def read_masks(files: list[Path]) -> dict[str, list[MaskRegion]]:
 def _read_labels(file: Path) -> NDArray[np.uint8]:
     with Image.open(file) as picture:
         labels = np.asarray(picture if picture.mode == "P" else picture.convert("L"))
-        if picture.mode == "P" or labels.max() < _VOID:
-            return np.where(labels == _VOID, 0, labels)
-    return (labels > _VOID // 2).view(np.uint8)
+        if picture.mode == "P" or labels.max() < VOID:
+            return np.where(labels == VOID, 0, labels)
+    return (labels > VOID // 2).view(np.uint8)

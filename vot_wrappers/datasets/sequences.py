@@ -8,7 +8,7 @@ from typing import Self
 from trackers.tables import read_lines, split_cells, to_number
 from trackers.video.images import list_frames, natural_order
 from vot_wrappers.datasets.annotations import Region, Track, read_annotations
-from vot_wrappers.datasets.masks import read_masks
+from vot_wrappers.datasets.masks import read_objects
 
 ABSENT = "absent"  # the tag of frames that lack the target
 
@@ -67,7 +67,7 @@ class Sequence:
 
     def with_masks(self) -> Self:
         """Annotated by the pictures in its masks/ folder, if it has one."""
-        return self.with_objects(read_masks(self.mask_files)).checked() if self.mask_files else self
+        return self.with_objects(read_objects(self.mask_files)).checked() if self.mask_files else self
 
     def by_target(self) -> list[Self]:
         """A sequence for each target, for protocols that follow one."""

@@ -14,7 +14,7 @@ from vot_wrappers.entries import entry_of
 from vot_wrappers.errors import CommandError
 from vot_wrappers.evaluate.executors import Cluster, ThisMachine
 from vot_wrappers.evaluate.jobs import Assignment, Failure, Job
-from vot_wrappers.evaluate.planning import set_aside
+from vot_wrappers.results.planning import set_aside
 from vot_wrappers.results.provenance import Maker, fingerprint_of
 
 

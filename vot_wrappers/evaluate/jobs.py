@@ -8,9 +8,9 @@ from pathlib import Path
 
 from vot.tracker import TrackerException
 
-from vot_wrappers.evaluate.planning import Gap
-from vot_wrappers.evaluate.running import complete
+from vot_wrappers.results.making import complete
 from vot_wrappers.results.parts import parts_of
+from vot_wrappers.results.planning import Gap
 from vot_wrappers.results.provenance import Maker, fingerprint_of
 from vot_wrappers.workspaces.loading import open_workspace
 

@@ -22,7 +22,7 @@ from vot_wrappers.results.imported import (
     read_imported,
 )
 from vot_wrappers.results.names import is_earlier
-from vot_wrappers.results.status import result_status
+from vot_wrappers.results.status import result_status, with_results
 from vot_wrappers.results.stored import read_sequence_runs
 from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.protocols import Protocol
@@ -58,22 +58,15 @@ def read_entrants(workspace: Workspace, protocols: list[Protocol], names: Collec
             "only the first frames are annotated, so the benchmark's server gives the scores: see `vot-trackers pack`"
         )
     registry = workspace.registry
-    folders = sorted(Path(workspace.directory, "results").glob("*"))
-    evaluated = [folder.name for folder in folders if folder.name in registry and any(folder.glob("*/*/*"))]
     imported = {
         f"{folder.name}_published" if folder.name in registry else folder.name: folder
         for folder in imported_folders(workspace)
     }
-    known = [*evaluated, *imported]
-    if not known:
-        raise CommandError(f"{workspace.directory} has no results yet: run `vot-trackers evaluate` first")
-    if unknown := [name for name in names if name not in known]:
-        raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(known)}")
     entrants = [
         _imported(workspace, name, imported[name])
         if name in imported
         else _evaluated(workspace, protocols, registry[name])
-        for name in dict.fromkeys(names or known)
+        for name in with_results(workspace, names, imported)
     ]
     # What an upgrade left unfinished stays so, and would cut every comparison down to its own sequences.
     entrants = [each for each in entrants if names or not (is_earlier(each.name) and any(each.missing.values()))]

@@ -15,9 +15,9 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from vot_wrappers.reports.comparisons import Result
-from vot_wrappers.reports.wording import COLUMNS
 from vot_wrappers.scoring import ResetScores
 from vot_wrappers.scoring.anchors import AnchorScores
+from vot_wrappers.scoring.columns import SCORE_COLUMNS
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers; markers and dashes do the same in print.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#8C6D31", "#7F7F7F"]
@@ -155,7 +155,7 @@ class Plotter:
         return self._plot(f"failures_per_{subject}", f"Failures per {subject}", draw, size)
 
     def curves(self, name: str, results: list[Result]) -> Plot:
-        title = f"{_CURVES[name].title} [{COLUMNS[_legend_key(name, results[0])].title}]"
+        title = f"{_CURVES[name].title} [{SCORE_COLUMNS[_legend_key(name, results[0])].title}]"
         return self._plot(name, title, lambda axes: self._curves(axes, name, results))
 
     def by_attribute(self, name: str, subsets: dict[str, list[Result]]) -> Plot:

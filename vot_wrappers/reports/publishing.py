@@ -1,12 +1,11 @@
 """Putting a report's files in a folder that may also hold the user's."""
 
 import hashlib
-import itertools
 import json
 import re
 from pathlib import Path
 
-from vot_wrappers.scratch import scratch_folder
+from vot_wrappers.scratch import make_way, scratch_folder
 
 _RECORD = ".written.json"  # the name and digest of each file that we wrote
 _NAMES_OF_0_2 = re.compile(  # which kept no record
@@ -23,7 +22,7 @@ def publish(files: dict[str, bytes], folder: Path) -> list[Path]:
         for name, content in files.items():  # a full disk shows here, before the earlier report is touched
             (scratch / name).write_bytes(content)
         earlier = own_files(folder)
-        renamed = [_set_aside(folder / name) for name in files if name not in earlier and (folder / name).exists()]
+        renamed = [make_way(folder / name) for name in files if name not in earlier and (folder / name).exists()]
         _record([*earlier.items(), *files.items()], scratch, folder)  # so that a killed command disowns nothing
         for name in files:
             (scratch / name).replace(folder / name)
@@ -51,8 +50,3 @@ def _record(files: list[tuple[str, bytes]], scratch: Path, folder: Path) -> None
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _set_aside(file: Path) -> Path:
-    names = (file.with_stem(f"{file.stem}.yours{number if number > 1 else ''}") for number in itertools.count(1))
-    return file.rename(next(name for name in names if not name.exists()))

@@ -7,9 +7,10 @@ from vot_wrappers.reports.citations import CITATIONS, SOURCES, Citation
 from vot_wrappers.reports.comparisons import Comparison, Result
 from vot_wrappers.reports.entrants import Entrant
 from vot_wrappers.reports.report import Report
-from vot_wrappers.reports.wording import COLUMNS, SYNTHETIC
+from vot_wrappers.reports.wording import SYNTHETIC
 from vot_wrappers.scoring import ResetScores
 from vot_wrappers.scoring.anchors import AnchorScores
+from vot_wrappers.scoring.columns import SCORE_COLUMNS
 from vot_wrappers.scoring.tables import Cell, Column, Row, Table
 
 _NAMES_LISTED = 5
@@ -29,9 +30,9 @@ def score_table(report: Report, comparison: Comparison) -> Table:
     columns = [
         Column("tracker", "Tracker"),
         Column("backbone", "Features"),
-        COLUMNS[keys[0]],
+        SCORE_COLUMNS[keys[0]],
         _interval_column(keys[0]),
-        *(COLUMNS[key] for key in keys[1:]),
+        *(SCORE_COLUMNS[key] for key in keys[1:]),
         Column("fps", "fps", 1, better=1),
         Column("status", "Status"),
     ]
@@ -49,12 +50,12 @@ def difference_table(report: Report, comparison: Comparison) -> Table:
         for key, (value, interval, is_clear) in differences.items():
             cells[key] = value
             if interval:
-                low, high = (f"{end:+.{COLUMNS[key].digits}f}" for end in interval)
+                low, high = (f"{end:+.{SCORE_COLUMNS[key].digits}f}" for end in interval)
                 cells[f"{key}_interval"] = f"[{low}, {high}]{'*' * is_clear}"
         rows.append(Row(cells))
     columns = [Column("tracker", "Tracker"), Column("minus", "Minus")]
     for key in list(comparison.pairs[0].differences)[:3]:
-        columns += [replace(COLUMNS[key], better=0), _interval_column(key)]
+        columns += [replace(SCORE_COLUMNS[key], better=0), _interval_column(key)]
     notes = [
         *([SYNTHETIC] if report.synthetic else []),
         "A starred interval is a clear difference. For any other, these sequences are too few to tell.",
@@ -68,14 +69,14 @@ def breakdown_table(
     report: Report, comparison: Comparison, key: str, subject: str, values: Mapping[str, Sequence[float | None]]
 ) -> Table:
     """One score of every tracker, with a row for each sequence, tag or attribute."""
-    trackers = [Column(result.entrant.name, result.label, COLUMNS[key].digits) for result in comparison.results]
+    trackers = [Column(result.entrant.name, result.label, SCORE_COLUMNS[key].digits) for result in comparison.results]
     rows = [
         Row({f"{subject} name": name} | {column.key: value for column, value in zip(trackers, row, strict=True)})
         for name, row in values.items()
     ]
     columns = [Column(f"{subject} name", subject.capitalize()), *trackers]
     notes = [SYNTHETIC] if report.synthetic else []
-    return Table(f"{key}_per_{subject}", f"{COLUMNS[key].title} per {subject}", columns, rows, notes)
+    return Table(f"{key}_per_{subject}", f"{SCORE_COLUMNS[key].title} per {subject}", columns, rows, notes)
 
 
 def warnings(report: Report) -> list[str]:

@@ -1,41 +1,12 @@
-"""What the report calls each score, and how it explains each protocol."""
+"""How the report explains each protocol."""
 
 from vot_wrappers.scoring import OnePassScores, ResetScores
 from vot_wrappers.scoring.anchors import AnchorScores
 from vot_wrappers.scoring.long_term import LongTermScores
 from vot_wrappers.scoring.one_pass import Got10kScores, LasotScores, TrackingNetScores, Uav123Scores
 from vot_wrappers.scoring.segmentation import DavisScores, VotsScores
-from vot_wrappers.scoring.tables import Column
 
 SYNTHETIC = "Synthetic sequences: these figures say nothing about real video."
-
-COLUMNS = {
-    column.key: column
-    for column in [
-        Column("eao", "EAO", 3, better=1),
-        Column("accuracy", "Accuracy", 3, better=1),
-        Column("robustness", "Robustness", 3, better=1),
-        Column("failures", "Failures", 1, better=-1),
-        Column("failures_per_sequence", "Failures/seq", 2, better=-1),
-        Column("auc", "AUC", 3, better=1),
-        Column("dp", "DP@20", 3, better=1),
-        Column("op", "OP@0.5", 3, better=1),
-        Column("average_overlap", "AO", 3, better=1),
-        Column("sr50", "SR@0.5", 3, better=1),
-        Column("sr75", "SR@0.75", 3, better=1),
-        Column("precision", "Precision", 3, better=1),
-        Column("normalised_precision", "Norm. precision", 3, better=1),
-        Column("recall", "Recall", 3, better=1),
-        Column("f_score", "F-score", 3, better=1),
-        Column("quality", "Q", 3, better=1),
-        Column("not_reported", "NRE", 3, better=-1),
-        Column("drifted", "DRE", 3, better=-1),
-        Column("absence_detected", "ADQ", 3, better=1),
-        Column("j_and_f", "J&F", 3, better=1),
-        Column("j", "J", 3, better=1),
-        Column("f", "F", 3, better=1),
-    ]
-}
 
 _AUC = "AUC is the area under the success curve, and DP the share of frames within 20 px of the target."
 _NORMALISED = "Normalised precision is the share within 0.2 of the target's size."
@@ -55,8 +26,8 @@ ABOUT: dict[type, str] = {
     "share of frames within 20 px of the target.",
     Got10kScores: "AO is the average overlap on all frames that show the target, and SR the share of them with an "
     "overlap over 0.5 or 0.75, as in GOT-10k's code.",
-    VotsScores: "Q is the mean overlap, which is 1 where an absent target is reported as absent. Of the frames that "
-    "show it, robustness is the share with any overlap, NRE the share reported as absent, and DRE the rest. Accuracy "
-    "is the mean of those overlaps, and ADQ the share of its absence that was reported.",
+    VotsScores: "Quality (Q) is the mean overlap, which is 1 where an absent target is reported as absent. Of the "
+    "frames that show it, robustness is the share with any overlap, NRE the share reported as absent, and DRE the "
+    "rest. Accuracy is the mean of those overlaps, and ADQ the share of its absence that was reported.",
     DavisScores: "J is the overlap of the masks and F the agreement of their outlines, averaged over the objects.",
 }

@@ -13,7 +13,7 @@ from vot.workspace import Workspace
 from vot_wrappers.errors import CommandError
 from vot_wrappers.results.names import RESETS, earlier_name, is_earlier, repetition_name
 from vot_wrappers.results.plain import flat_files, got10k_files
-from vot_wrappers.results.status import result_status
+from vot_wrappers.results.status import result_status, with_results
 from vot_wrappers.results.stored import read_experiment
 from vot_wrappers.scoring import Run
 from vot_wrappers.scratch import scratch_folder
@@ -45,13 +45,7 @@ def export_results(
 
 def _trackers(workspace: Workspace, names: Collection[str]) -> dict[str, Tracker]:
     """By the name of its folder, which marks the runs of an earlier version."""
-    folders = sorted(Path(workspace.directory, "results").glob("*"))
-    evaluated = [each.name for each in folders if each.name in workspace.registry and any(each.glob("*/*/*"))]
-    if not evaluated:
-        raise CommandError(f"{workspace.directory} has no results yet: run `vot-trackers evaluate` first")
-    if unknown := [name for name in names if name not in evaluated]:
-        raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(evaluated)}")
-    statuses = {name: result_status(workspace, workspace.registry[name]) for name in names or evaluated}
+    statuses = {name: result_status(workspace, workspace.registry[name]) for name in with_results(workspace, names)}
     if stale := [name for name, status in statuses.items() if status.stale]:
         raise CommandError(f"the results of {', '.join(stale)} are stale: evaluate again, or name other trackers")
     return {

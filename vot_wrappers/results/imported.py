@@ -12,7 +12,7 @@ from vot.workspace import Workspace
 
 from vot_wrappers.datasets.annotations import read_annotations
 from vot_wrappers.results.names import ONE_PASS, RESETS
-from vot_wrappers.results.stored import read_folder
+from vot_wrappers.results.stored import read_repetitions
 from vot_wrappers.scoring import Run
 from vot_wrappers.scoring.overlap import toolkit_region
 
@@ -55,7 +55,7 @@ def read_own_annotations(file: Path) -> list[Region] | None:
 
 def read_runs(place: Path, truth: list[Region], sequence: Sequence, tracker: str) -> list[Run]:
     try:
-        runs = read_folder(place, truth, sequence.size)
+        runs = read_repetitions(place, truth, sequence.size)
         if any(not run.starts for run in runs):
             raise ValueError(f"a run on {sequence.name} has no line that marks its start with 1")
     except ValueError as error:

@@ -1,11 +1,14 @@
 """Whether a tracker's stored results are complete, and were made by what its entry is now."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 from vot.tracker import Tracker
 from vot.workspace import Workspace
 
 from vot_wrappers.entries import entry_of
+from vot_wrappers.errors import CommandError
 from vot_wrappers.results.names import is_earlier
 from vot_wrappers.results.parts import parts_of
 from vot_wrappers.results.provenance import DAMAGED, Maker, fingerprint_of
@@ -25,6 +28,17 @@ class Status:
     @property
     def stale(self) -> bool:
         return bool(self.why_stale)
+
+
+def with_results(workspace: Workspace, names: Collection[str], others: Collection[str] = ()) -> list[str]:
+    """The named trackers, which must have results or be among `others`. With no names, all of those."""
+    folders = sorted(Path(workspace.directory, "results").glob("*"))
+    known = [*(each.name for each in folders if each.name in workspace.registry and any(each.glob("*/*/*"))), *others]
+    if not known:
+        raise CommandError(f"{workspace.directory} has no results yet: run `vot-trackers evaluate` first")
+    if unknown := [name for name in names if name not in known]:
+        raise CommandError(f"there are no results of {', '.join(unknown)}: choose from {', '.join(known)}")
+    return list(dict.fromkeys(names or known))
 
 
 def result_status(workspace: Workspace, tracker: Tracker) -> Status:

@@ -39,7 +39,7 @@ def read_run(results: Results, name: str, truth: Sequence[Region], size: Size | 
         raise ValueError(f"the result {name} is damaged: {error}") from error
 
 
-def read_folder(folder: Path, truth: Sequence[Region], size: Size | None = None) -> list[Run]:
+def read_repetitions(folder: Path, truth: Sequence[Region], size: Size | None = None) -> list[Run]:
     """Every repetition in a folder that is named after its sequence."""
     results = Results(LocalStorage(str(folder)))
     return [read_run(results, name, truth, size) for name in run_names(folder, folder.name)]

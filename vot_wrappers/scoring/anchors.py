@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vot_wrappers.scoring.figures import Figure, Floats
-from vot_wrappers.scoring.resets import Window, why_no_eao
+from vot_wrappers.scoring.resets import EaoWindow, why_no_eao
 from vot_wrappers.scoring.runs import Run
 from vot_wrappers.scoring.scores import Scores
 
@@ -23,7 +23,7 @@ class AnchorScores(Scores[_Terms]):
 
     keys = ("eao", "accuracy", "robustness")
 
-    def __init__(self, window: Window | None, threshold: float, grace: int) -> None:
+    def __init__(self, window: EaoWindow | None, threshold: float, grace: int) -> None:
         self.window, self._threshold, self._grace = window, threshold, grace
         super().__init__()
 

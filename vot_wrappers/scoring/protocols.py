@@ -9,7 +9,6 @@ from vot.analysis import accuracy, longterm, multistart, supervised
 from vot.experiment import Experiment, MultiStartExperiment, SupervisedExperiment, UnsupervisedExperiment
 from vot.stack import Stack
 
-from vot_wrappers.scoring.analysis import DefinitionEAO
 from vot_wrappers.scoring.anchors import AnchorScores
 from vot_wrappers.scoring.long_term import LongTermScores
 from vot_wrappers.scoring.one_pass import Got10kScores, LasotScores, OnePassScores, TrackingNetScores, Uav123Scores
@@ -60,7 +59,7 @@ def _protocol(experiment: Experiment, scoring: str) -> Protocol | None:
 
     if experiment.transformers:  # its runs are on other frames than the workspace's
         return None
-    eao = stated(supervised.EAOScore, multistart.EAOScore, DefinitionEAO)
+    eao = next((dict(each.dump()) for each in experiment.analyses if "low" in each.attributes()), {})  # any kind of EAO
     window = (eao["low"], eao["high"]) if eao else None
     if isinstance(experiment, SupervisedExperiment):
         given = stated(supervised.AverageAccuracyRobustness, supervised.AccuracyRobustness)

@@ -15,7 +15,7 @@ BURN_IN = 10  # frames from each start that accuracy leaves out
 SENSITIVITY = 30  # the span in frames that robustness is the chance of surviving
 EAO_WINDOW = (108, 371)  # the lengths of a typical sequence, in VOT2015 and VOT2016
 
-Window = tuple[int, int]
+EaoWindow = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ResetScores(Scores[_Terms]):
     def __init__(
         self,
         runs: Runs | None = None,
-        window: Window | None = EAO_WINDOW,
+        window: EaoWindow | None = EAO_WINDOW,
         burn_in: int = BURN_IN,
         sensitivity: float = SENSITIVITY,
     ) -> None:
@@ -93,7 +93,7 @@ class ResetScores(Scores[_Terms]):
         return np.stack([_sum_segments(terms.segments, longest) / len(terms.failures) for terms in self._each], axis=1)
 
 
-def why_no_eao(window: Window | None, longest: int) -> str | None:
+def why_no_eao(window: EaoWindow | None, longest: int) -> str | None:
     """Past the longest sequence only failed runs would count, which is no estimate."""
     if not window:
         return "the stack gives no range of lengths for it"

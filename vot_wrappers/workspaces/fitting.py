@@ -6,12 +6,12 @@ from vot_wrappers.datasets.catalogue import Benchmark
 from vot_wrappers.datasets.masks import NO_PIXELS, MaskRegion
 from vot_wrappers.datasets.sequences import Sequence
 from vot_wrappers.errors import CommandError
-from vot_wrappers.workspaces.stacks import Stack
+from vot_wrappers.workspaces.stacks import StackContent
 
 _ANCHOR_GAP = 50  # frames, as in VOT2020
 
 
-def fitted(sequences: list[Sequence], benchmark: Benchmark, stack: Stack) -> list[Sequence]:
+def fitted(sequences: list[Sequence], benchmark: Benchmark, stack: StackContent) -> list[Sequence]:
     experiments = stack["experiments"].values()
     if benchmark.masks:
         sequences = [sequence.with_masks() for sequence in sequences]

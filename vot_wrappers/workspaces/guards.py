@@ -15,10 +15,10 @@ from vot.utilities.io import YAMLEncoder
 from vot.workspace import Storage, Workspace
 
 from vot_wrappers.errors import CommandError
-from vot_wrappers.evaluate.planning import set_aside
-from vot_wrappers.evaluate.running import StandIn, complete
+from vot_wrappers.results.making import StandIn, complete
 from vot_wrappers.results.names import is_earlier
 from vot_wrappers.results.parts import Part
+from vot_wrappers.results.planning import set_aside
 from vot_wrappers.results.provenance import Maker, fingerprint_of, maker_of, run_parameters
 from vot_wrappers.results.status import Status, result_status
 from vot_wrappers.results.superseded import keep_only

@@ -25,8 +25,8 @@ from vot.tracker.trax import trax_python_adapter
 from vot.workspace import LocalStorage
 
 from vot_wrappers.entries import IniParser, search_folders
-from vot_wrappers.scoring.analysis import DefinitionEAO
 from vot_wrappers.workspaces import guards
+from vot_wrappers.workspaces.analysis import DefinitionEAO
 from vot_wrappers.workspaces.toolkit_dataset import load_dataset
 
 __all__ = ["AverageAccuracy", "AverageAccuracyRobustness", "DefinitionEAO"]

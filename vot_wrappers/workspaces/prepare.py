@@ -42,7 +42,7 @@ def use_sequences(
     _claim(directory)
     with scratch_folder(directory) as scratch:
         written = write_dataset(sequences, scratch / "sequences", copied_from=directory)
-        displaced = shelf.replace_sequences(directory, scratch / "sequences", shelf.digest(written))
+        displaced = shelf.replace_sequences(directory, scratch / "sequences", shelf.dataset_digest(written))
     _configure(directory, stacks.write_stack(directory, benchmark, stack, repetitions))
     return Ready(benchmark, sequences, displaced)
 
@@ -67,7 +67,7 @@ def use_challenge(directory: Path, challenge: Benchmark, repetitions: int | None
             incoming = directory / f".incoming-{shelf.label_of(challenge.name)}"  # kept after a failure, to resume
             download(stack["dataset"], incoming)
         sequences = read_folder(incoming)
-        displaced = shelf.replace_sequences(directory, incoming, shelf.digest(sequences))
+        displaced = shelf.replace_sequences(directory, incoming, shelf.dataset_digest(sequences))
     _configure(directory, stacks.write_stack(directory, challenge, stack, repetitions))
     return Ready(challenge, sequences, displaced)
 

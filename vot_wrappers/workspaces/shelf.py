@@ -21,7 +21,7 @@ _DIGITS, _DIGITS_OF_0_2 = 12, 16  # version 0.2.0 hashed every frame, so its dig
 _SAMPLED_FRAMES, _SAMPLED_BYTES = 20, 4096
 
 
-def digest(sequences: list[Sequence]) -> str:
+def dataset_digest(sequences: list[Sequence]) -> str:
     """A name for the dataset: from its annotations and anchors, each frame's size, and the end of some frames."""
     hasher = hashlib.sha256()
     for sequence in sorted(sequences, key=lambda sequence: sequence.name):
@@ -86,7 +86,7 @@ def _digest_of_shelf(shelf: Path) -> str | None:
 
 def _digest_of_folder(folder: Path) -> str | None:
     try:
-        return digest(read_folder(folder))
+        return dataset_digest(read_folder(folder))
     except (ValueError, OSError):  # sequences that are gone or damaged make no claim
         return None
 

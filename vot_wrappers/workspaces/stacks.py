@@ -9,16 +9,19 @@ from vot.stack import resolve_stack
 from vot_wrappers.datasets import synthetic
 from vot_wrappers.datasets.catalogue import CATALOGUE, Benchmark
 from vot_wrappers.datasets.sequences import ABSENT
+from vot_wrappers.results.identity import digest
+from vot_wrappers.scratch import make_way
 from vot_wrappers.workspaces.record import read_yaml
 
 # Every stack names an analysis through the plugin, so that plain `vot` commands import it.
 _PLUGIN = "vot_wrappers.workspaces.plugin"
-_NOTE = "# Written by `vot-trackers workspace`, which overwrites any change.\n"
+_NOTE = "# Written by `vot-trackers workspace` ({}). If you change it, that command keeps your copy beside its own.\n"
+_NOTE_OF_0_2 = "# Written by `vot-trackers workspace`, which overwrites any change.\n"
 
-Stack = dict[str, Any]
+StackContent = dict[str, Any]
 
 
-def official_stack(benchmark: Benchmark) -> Stack:
+def official_stack(benchmark: Benchmark) -> StackContent:
     """The toolkit's own stack. Only analyses are added, such as EAO by the definition beside the toolkit's EAO."""
     stack = read_yaml(Path(resolve_stack(benchmark.stack)))
     first = next(iter(stack["experiments"].values()))
@@ -36,7 +39,7 @@ def official_stack(benchmark: Benchmark) -> Stack:
     return stack
 
 
-def local_stack(benchmark: Benchmark) -> Stack:
+def local_stack(benchmark: Benchmark) -> StackContent:
     """The benchmark's experiments, for sequences that are already there."""
     if benchmark.name == synthetic.ORIGIN:
         stack = local_stack(CATALOGUE["vot2016"])
@@ -53,15 +56,25 @@ def local_stack(benchmark: Benchmark) -> Stack:
     return {"title": f"{benchmark.title} experiments on local sequences", "experiments": experiments}
 
 
-def write_stack(directory: Path, benchmark: Benchmark, stack: Stack, repetitions: int | None) -> str:
+def write_stack(directory: Path, benchmark: Benchmark, stack: StackContent, repetitions: int | None) -> str:
     """Write the stack into the workspace, under the toolkit's name for it, and return the file's relative path."""
     first = next(iter(stack["experiments"].values()))
     if repetitions is not None and first["type"] != "multistart":  # which runs each anchor once
         first["repetitions"] = repetitions
-    name = f"{benchmark.stack}.yaml"
-    (directory / name).parent.mkdir(exist_ok=True)
-    (directory / name).write_text(_NOTE + yaml.safe_dump(stack, sort_keys=False), encoding="utf-8")
-    return name
+    file = directory / f"{benchmark.stack}.yaml"
+    file.parent.mkdir(exist_ok=True)
+    if file.exists() and not _is_ours(file.read_text(encoding="utf-8", errors="replace")):
+        print(f"A stack that you added or changed was in the way, and is now {make_way(file)}.")
+    file.write_text(_signed(yaml.safe_dump(stack, sort_keys=False)), encoding="utf-8")
+    return file.relative_to(directory).as_posix()
+
+
+def _signed(text: str) -> str:
+    return _NOTE.format(digest(text)) + text
+
+
+def _is_ours(text: str) -> bool:
+    return text == _signed(text.partition("\n")[2]) or text.startswith(_NOTE_OF_0_2)
 
 
 def _average_overlap() -> dict[str, Any]:

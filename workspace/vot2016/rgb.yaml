@@ -1,4 +1,4 @@
-# Written by `vot-trackers workspace`, which overwrites any change.
+# Written by `vot-trackers workspace` (12aca3c22c3c). If you change it, that command keeps your copy beside its own.
 title: VOT2016 challenge
 dataset: https://data.votchallenge.net/vot2016/main/description.json
 url: https://www.votchallenge.net/vot2016/

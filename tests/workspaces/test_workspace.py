@@ -75,6 +75,15 @@ def test_repetitions_shorten_only_the_run_that_asks(directory, make_videos, prep
     assert not (directory / "shelf").exists()
 
 
+def test_only_a_stack_as_we_wrote_it_is_replaced(directory, make_videos, prepare):
+    videos, stack = make_videos(), directory / "vot2016/rgb.yaml"
+    shutil.copytree(ROOT / "workspace/vot2016", stack.parent)
+    assert prepare("--from", videos) == prepare("--from", videos, "--repetitions", 2) == 0
+    stack.write_text(edited := stack.read_text().replace("initialize: 5", "initialize: 1"))
+    assert prepare("--from", videos) == 0
+    assert [file.read_text() for file in stack.parent.glob("*.yours*.yaml")] == [edited]
+
+
 def test_results_leave_and_return_with_their_dataset(directory, make_videos, prepare):
     first, second = make_videos("first"), make_videos("second", OTHER_ROWS)  # their sequences have one name
     prepare("--from", first)
