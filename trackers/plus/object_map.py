@@ -39,7 +39,7 @@ class ObjectMap:
         later = 1 - settings.first_share
         shares = settings.first_share, later * settings.slow_share, later * (1 - settings.slow_share)
         self._ridge = OnlineRidge(runtime, penalty, outputs=1, shares=shares)
-        self._first, self.verified = Snapshot(*self._ridge.state), Snapshot(*self._ridge.state)
+        self._prompted, self.verified = Snapshot(*self._ridge.state), Snapshot(*self._ridge.state)
         self.exemplars = Exemplars(runtime, self._features[:, :-1], len(TURNS))
         self._look = runtime.stage(self._maps)
         self._learn = runtime.stage(self._fit)
@@ -48,7 +48,7 @@ class ObjectMap:
         """Fill all memories from this frame. At a correction, the earlier prompts keep half of them."""
         weights = [TURNED_WEIGHT if turn else 1.0 for turn in TURNS]
         if is_correction:
-            self._first.restore()
+            self._prompted.restore()
         else:
             self._ridge.forget()
         self.exemplars.start(keep_first=is_correction)
@@ -58,7 +58,7 @@ class ObjectMap:
             labels, total = self._per_cell(mask), is_correction * sum(weights) + sum(weights[: index + 1])
             self._learn(labels, np.full(3, weights[index] / total, np.float32))
             self.exemplars.add_first(index, labels, near=labels)
-        self._first.keep()
+        self._prompted.keep()
         self.verified.keep()
 
     def look(self, frame: Frame, region: Box) -> View:
@@ -103,7 +103,7 @@ class ObjectMap:
     def _maps(self, patch: Tensor) -> Tensor:
         """Those of a `View`, in its order."""
         self._features.copy_(self._cell_features(patch))
-        weights = torch.cat([self._ridge.state[0], self.verified.copies[0], self._first.copies[0]])
+        weights = torch.cat([self._ridge.state[0], self.verified.copies[0]])
         maps = torch.cat([weights @ self._features.T, self.exemplars.matches()])
         return maps.view(len(maps), self._settings.map_cells, -1)
 

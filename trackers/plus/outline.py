@@ -8,7 +8,7 @@ import numpy as np
 from trackers.features.colours import ColourModel
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
-from trackers.plus.view import View, mean
+from trackers.plus.view import View
 from trackers.runtime import Array
 
 EDGE_WIDTH = 0.2  # the range of belief over which the mask rises from 0 to 1
@@ -38,36 +38,21 @@ class Outline:
     def mask(self, view: View, shape: Shape) -> Array:
         inside = view.coverage(shape)
         belief = view.belief / max(float((view.belief * inside).max()), 0.05)
-        belief += self._settings.first_outline * np.maximum(_as_shown(view, shape) - belief, 0)
         belief *= 1 + self._settings.colour_weight * self._colours.evidence(view.colours)
         mask = ((belief - self._settings.mask_threshold) / EDGE_WIDTH + 0.5).clip(0, 1)
         reach = view.coverage(shape, REACH)
         return np.asarray(mask * reach * _main_piece(belief * reach > JOINED, view.verified_belief * inside))
 
     def labels(self, view: View, shape: Shape) -> Array:
-        """What the map should learn: mostly the box, and partly the mask.
-
-        What the user showed as the target is not taught as background while it adjoins the box, or the map would
-        settle for a part of a target that has grown or been half hidden.
-        """
+        """What the map should learn: mostly the box, and partly the mask."""
         by_box, by_mask = view.coverage(shape), self.mask(view, shape) * view.coverage(shape, LABEL_REACH)
-        shown = _as_shown(view, shape) * view.coverage(shape, REACH)
-        labels = by_box + self._settings.mask_labels * (by_mask - by_box)
-        return np.asarray(np.maximum(labels, self._settings.first_labels * shown * (shown > 0.5)))
+        return np.asarray(by_box + self._settings.mask_labels * (by_mask - by_box))
 
     def measure(self, view: View, mask: Array, near: Shape) -> Shape:
         """The shape of the mask round `near`, or `near` itself if the mask is empty there."""
         if (shape := Shape.of_mask(mask, view.region)) is None:
             return near
         return replace(shape, box=shape.box.resized(shape.box.w * self._stretch[0], shape.box.h * self._stretch[1]))
-
-
-def _as_shown(view: View, shape: Shape) -> Array:
-    """The first model's belief, as far as it sets the target apart from its present surroundings."""
-    inside = view.coverage(shape)
-    surroundings = mean(view.first_belief, (1 - inside) * view.visible)
-    top = max(float((view.first_belief * inside).max()) - surroundings, 0.25)
-    return np.asarray(((view.first_belief - surroundings) / top).clip(0, 1))
 
 
 def _main_piece(places: Array, weights: Array) -> Array:

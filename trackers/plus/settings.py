@@ -44,8 +44,6 @@ class PlusSettings(FilterSettings, NetworkSettings):
     # Shape
     mask_threshold: Fraction = 0.55  # as a share of the map's peak in the box
     colour_weight: Fraction = 0.15  # how far colour may move the mask's edge
-    first_outline: Fraction = 0.4  # how far what the user showed may extend the mask...
-    first_labels: Fraction = 0.6  # ...and the labels
     centre_gain: Fraction = 0.7  # how far the box moves to the mask in one frame...
     size_gain: Fraction = 0.3
     aspect_gain: Fraction = 0.4

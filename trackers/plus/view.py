@@ -16,8 +16,7 @@ class View:
     visible: Array  # 1 inside the frame, 0 outside
     colours: Array  # each place's colour bin
     belief: Array  # that each place is the target, from 0 to 1...
-    verified_belief: Array  # ...by the model as it was when the target was last verified...
-    first_belief: Array  # ...and by what the user has shown
+    verified_belief: Array  # ...and by the model as it was when the target was last verified
     target_match: Array  # the cosine to the nearest exemplar of the target...
     background_match: Array  # ...and of what is not the target
     _coverages: dict[tuple[Shape, float], Array] = field(default_factory=dict)  # a frame asks for each many times
