@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,14 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", help="where the trackers run: cpu or cuda")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands_hear_signals():
+    """Under nohup or `&` they would inherit a signal as ignored. A handler is not inherited."""
+    for number in signal.Signals:
+        if number.name in ("SIGHUP", "SIGINT") and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

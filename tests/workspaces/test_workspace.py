@@ -84,6 +84,14 @@ def test_only_a_stack_as_we_wrote_it_is_replaced(directory, make_videos, prepare
     assert [file.read_text() for file in stack.parent.glob("*.yours*.yaml")] == [edited]
 
 
+@pytest.mark.parametrize("text", ["", "- a", "experiments: {a: {type: misspelt}}", "{"])
+def test_a_broken_stack_is_named(directory, make_videos, prepare, text):
+    assert prepare("--from", make_videos(), "--stack", "otb") == 0
+    (directory / "otb.yaml").write_text(text)
+    with pytest.raises(CommandError, match=r"otb\.yaml"):
+        open_workspace(directory)
+
+
 def test_results_leave_and_return_with_their_dataset(directory, make_videos, prepare):
     first, second = make_videos("first"), make_videos("second", OTHER_ROWS)  # their sequences have one name
     prepare("--from", first)

@@ -12,11 +12,7 @@ import cv2
 from trackers.interface import Frame
 from trackers.video.decoding import VideoFile
 from trackers.video.frames import USUAL_RATE, Frames, NumberedFrame, Source, believable
-from trackers.video.images import (
-    IMAGE_SUFFIXES,
-    list_frames,
-    read_image,
-)
+from trackers.video.images import IMAGE_SUFFIXES, list_frames, read_image
 from trackers.video.tiff import TIFF_SUFFIXES, TiffStack, is_stack
 
 
@@ -43,8 +39,8 @@ def open_source(name: str | Path | int, fps: float | None = None) -> Source:
 class ImageFolder(Source):
     def __init__(self, folder: Path, rate: float) -> None:
         inner = (path for path in sorted(folder.iterdir()) if path.name.lower() in ("color", "img"))
-        # A VOT or OTB sequence keeps its frames one level down.
-        self.files = list_frames(folder) or list_frames(next(inner, folder))
+        # A VOT or OTB sequence keeps its frames one level down, and may have a stray picture beside them.
+        self.files = max(map(list_frames, [*inner, folder]), key=len)
         if not self.files:
             raise ValueError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
         if is_stack(self.files[0]):

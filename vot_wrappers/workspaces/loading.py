@@ -25,5 +25,6 @@ def open_workspace(directory: Path | str) -> Workspace:
     clear_leftovers(directory)
     try:
         return unguarded(Workspace.load(str(directory)))
-    except (AttributeException, ToolkitException, configparser.Error, yaml.YAMLError) as error:
-        raise CommandError(f"cannot open the workspace {directory}: {' '.join(str(error).split())}") from error
+    except (AttributeException, ToolkitException, configparser.Error, yaml.YAMLError, ImportError, TypeError) as error:
+        files = f"config.yaml, {read_config(directory)['stack']} or trackers.ini"
+        raise CommandError(f"the toolkit cannot read {files} of {directory}: {' '.join(str(error).split())}") from error

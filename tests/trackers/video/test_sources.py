@@ -177,3 +177,9 @@ def test_a_tiff_stack_is_a_video(store, scene, tmp_path, monkeypatch):
     os.truncate(tmp_path / "stack.TIF", (tmp_path / "stack.TIF").stat().st_size // 2)
     with pytest.raises(ValueError, match="truncated"):
         open_source(tmp_path / "stack.TIF")
+
+
+def test_a_picture_beside_a_sequence_s_frames_is_not_taken_for_them(folder):
+    frames = folder.rename(folder.with_name("color"))
+    (frames / "12.png").rename(frames.with_name("preview.png"))
+    assert open_source(frames.parent).length == 11
