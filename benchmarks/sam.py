@@ -23,7 +23,7 @@ from vot_wrappers.datasets.annotations import upright
 from vot_wrappers.datasets.sequences import read_sequence
 
 LOADED_FRAMES = 60
-OUR_FRAMES_A_ROUND = 50
+OUR_FRAMES_A_ROUND = 30
 
 Step = Callable[[], object]
 
