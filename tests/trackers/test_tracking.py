@@ -60,6 +60,7 @@ def test_top_down_reasoning_recovers_a_jump_that_jssc_misses(draw, device):
     assert tracker.explain().redetection_won
 
 
+@pytest.mark.parametrize("name", ["JSSC", "WSJSSC", "WSJSSC_Plus"])
 def test_init_forgets_the_old_target(name, draw, device):
     used = trackers.create(name, device=device)
     follow(used, lambda box: 255 - draw(box), PATH[:-5:-1])

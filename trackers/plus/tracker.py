@@ -185,6 +185,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         """Move to the sighting, and learn from it as far as it is verified."""
         is_followed = not sighting.lost or self._is_followed(sighting.belief)
         self._frames_unfollowed = 0 if is_followed else self._frames_unfollowed + 1
+        lost = sighting.lost or self.verifier.is_nothing_like_it(sighting)
         self.verifier.note(sighting)
         self.box = self.confined(sighting.shape.box)
         self.shape = Shape(self.box, sighting.shape.tilt)
@@ -198,7 +199,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             self.object_map.exemplars.discard_waiting()
         elif not self.crossing.is_merged(self._frame):
             self._remember(frame, sighting)
-        return Estimate(self.box, min(sighting.confidence, 1.0), sighting.lost, self.shape.corners())
+        return Estimate(self.box, min(sighting.confidence, 1.0), lost, self.shape.corners())
 
     def _learn(self, frame: Frame, sighting: Sighting) -> None:
         """The models that follow learn whatever is followed."""

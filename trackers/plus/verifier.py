@@ -11,6 +11,7 @@ from trackers.plus.shape import Shape
 from trackers.plus.view import View
 
 SMOOTHING = 0.4  # the last frame's share in a falling confidence: one bad frame is no loss
+BACKGROUND = 0.3  # the confidence that a place with no target in it seldom passes
 IN_VIEW = 0.8  # the share of a box that must lie in the frame
 
 # What each circumstance adds to the confidence that is needed.
@@ -54,6 +55,10 @@ class Verifier:
         if lost and absence > 0.3:
             self._impostor = max(self._impostor, confidence)
         return Sighting(shape, confidence, lost, belief, signs, is_far)
+
+    def is_nothing_like_it(self, sighting: Sighting) -> bool:
+        """Whether this frame alone shows no target. The track may outlive one such frame, but the user is told."""
+        return sighting.signs is not None and self.identity.of(sighting.signs) < BACKGROUND
 
     def note(self, sighting: Sighting) -> None:
         """This is the frame's result."""

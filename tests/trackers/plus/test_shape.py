@@ -15,8 +15,9 @@ REGION = Box(100, 50, 400, 200)
 @given(st.floats(90, 150), st.floats(25, 45), st.floats(10, 80), st.sampled_from([-1, 1]))
 def test_a_rotated_rectangle_is_found_again_from_its_mask(length, breadth, degrees, sign):
     corners = cv2.boxPoints(((310, 145), (length, breadth), sign * degrees))
-    cells = (corners - REGION[:2]) / REGION[2:] * 400 - 0.5
-    mask = cv2.fillPoly(np.zeros((400, 400), np.float32), [np.int32(cells * 256)], 1, shift=8)
+    cells = (corners - REGION[:2]) / REGION[2:] * 1600 - 0.5  # finer, since `fillPoly` takes in the edge's cells
+    fine = cv2.fillPoly(np.zeros((1600, 1600), np.float32), [np.int32(cells * 256)], 1, shift=8)
+    mask = cv2.resize(fine, (400, 400), interpolation=cv2.INTER_AREA)
 
     shape = Shape.of_mask(mask, REGION)
     assert shape.rectangle() == pytest.approx((length, breadth, math.radians(sign * degrees)), rel=0.05)
