@@ -10,6 +10,7 @@ from trackers import Box, Point
 from trackers.registry import DEFAULT_TRACKER
 from trackers.video.times import Moment, parse_moment
 from vot_wrappers.errors import CommandError
+from vot_wrappers.workers import core_count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,8 +69,8 @@ def run(args: argparse.Namespace) -> None:
 
     # OpenCV's own complaints would run through the progress bar; the sources say what went wrong.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    # By default torch's threads spin while they wait, on the cores that the decoder and the encoder need.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Decoder and encoder need cores too, and torch is several times slower when its threads must wait for one.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, core_count() // 2)))
     from trackers.video.outputs.delivery import Destinations
     from trackers.video.session import Session
 
