@@ -81,11 +81,20 @@ class Box(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.x <= point[0] <= self.x + self.w and self.y <= point[1] <= self.y + self.h
 
+    def nearest(self, point: Point) -> Point:
+        """The box's point that is nearest to this one."""
+        return min(max(point[0], self.x), self.x + self.w), min(max(point[1], self.y), self.y + self.h)
+
     def intersection(self, other: "Box") -> "Box":
         """The common part, which has no area if there is none."""
         left, top = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, max(right - left, 0.0), max(bottom - top, 0.0))
+
+    def overlap(self, other: "Box") -> float:
+        """The intersection over the union."""
+        common = self.intersection(other).area
+        return common / (self.area + other.area - common)
 
 
 def scattered(index: int) -> Point:

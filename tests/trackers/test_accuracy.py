@@ -23,8 +23,7 @@ def video(folder):
 
 def mean_overlap(tracker, frames):
     tracker.init(*frames[0])
-    pairs = [(tracker.update(frame).box, truth) for frame, truth in frames[1:]]
-    return np.mean([(common := a.intersection(b).area) / (a.area + b.area - common) for a, b in pairs])
+    return np.mean([tracker.update(frame).box.overlap(truth) for frame, truth in frames[1:]])
 
 
 @pytest.mark.parametrize("name", ["JSSC", "WSJSSC", "TCNN", "TCNN_DINO", "WSJSSC_Plus"])

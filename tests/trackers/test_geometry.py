@@ -41,3 +41,8 @@ def test_the_intersection_is_shared_and_no_larger_than_either(a, b):
     assert common == b.intersection(a)
     assert common.area <= min(a.area, b.area) * (1 + 1e-9)
     assert common.area < 1e-6 or (a.contains(common.centre) and b.contains(common.centre))
+
+
+@given(boxes, st.floats(0, 1))
+def test_the_overlap_of_a_box_with_its_shifted_self(box, share):
+    assert box.overlap(box.shifted(share * box.w, 0)) == pytest.approx((1 - share) / (1 + share), abs=1e-6)

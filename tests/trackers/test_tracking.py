@@ -22,15 +22,10 @@ def follow(tracker, draw, path=PATH):
     return [tracker.update(draw(box)) for box in path[1:]]
 
 
-def overlap(a, b):
-    common = a.intersection(b).area
-    return common / (a.area + b.area - common)
-
-
 @pytest.mark.parametrize("name", [name for name in trackers.NAMES if "Reference" not in name])
 def test_it_follows_position_and_size(name, draw, device):
     last = follow(trackers.create(name, device=device), draw)[-1]
-    assert overlap(last.box, PATH[-1]) > 0.7  # a box of the first size could reach 0.45
+    assert last.box.overlap(PATH[-1]) > 0.7  # a box of the first size could reach 0.45
     assert not last.lost
     assert all(type(value) is float for value in (*last.box, last.confidence))
 
@@ -47,16 +42,16 @@ def test_wsjssc_reference_runs_googlenet_on_every_frame(draw, device, googlenet_
     tracker.init(draw(PATH[0]), PATH[0])
     for box in PATH[1:4]:
         found = tracker.update(draw(box)).box
-        assert overlap(found, box) > 0.8
+        assert found.overlap(box) > 0.8
         assert tracker.explain().activation.region.w == pytest.approx(2 * math.hypot(found.w, found.h))
 
 
 def test_top_down_reasoning_recovers_a_jump_that_jssc_misses(draw, device):
     start = Box(100, 100, 40, 40)
     path = [start, start, start, start._replace(x=145)]
-    assert overlap(follow(trackers.create("JSSC", device=device), draw, path)[-1].box, path[-1]) < 0.1
+    assert follow(trackers.create("JSSC", device=device), draw, path)[-1].box.overlap(path[-1]) < 0.1
     tracker = trackers.create("WSJSSC", device=device)
-    assert overlap(follow(tracker, draw, path)[-1].box, path[-1]) > 0.7
+    assert follow(tracker, draw, path)[-1].box.overlap(path[-1]) > 0.7
     assert tracker.explain().redetection_won
 
 

@@ -15,7 +15,7 @@ from trackers.plus.exemplars import Exemplars
 from trackers.plus.first_views import TURNS, first_views
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
-from trackers.plus.view import View
+from trackers.plus.view import View, places
 from trackers.ridge import OnlineRidge
 from trackers.runtime import Array, Runtime, to_numpy
 from trackers.snapshot import Snapshot
@@ -63,8 +63,7 @@ class ObjectMap:
 
     def look(self, frame: Frame, region: Box) -> View:
         patch, size = crop(frame, region, self._patch_size), (self.size, self.size)
-        places = (np.arange(self.size) + 0.5) / self.size
-        x, y = region.x + places * region.w, region.y + places * region.h
+        x, y = places(region, size)
         visible = np.outer((y >= 0) & (y <= frame.shape[0]), (x >= 0) & (x <= frame.shape[1])).astype(np.float32)
         coarse = to_numpy(self._look(patch))
         maps = (cv2.resize(cells, size, interpolation=cv2.INTER_CUBIC).clip(0, 1) * visible for cells in coarse)
@@ -85,7 +84,9 @@ class ObjectMap:
         return cells.astype(np.float32).ravel()
 
     def _cell_features(self, patch: Tensor) -> Tensor:
-        return F.pad(self._backbone(patch), (0, 1), value=0.5)  # the bias's input
+        """What all cells of a view share tells of the scene and its light, not of the target, and is taken out."""
+        cells = self._backbone(patch)
+        return F.pad(F.normalize(cells - cells.mean(0)), (0, 1), value=0.5)  # the bias's input
 
     def _position_covariance(self, runtime: Runtime) -> Tensor:
         """How features vary over pictures of noise, which is mostly with their place in the patch.

@@ -10,6 +10,8 @@ from trackers.features.colours import BINS, colour_bins
 from trackers.geometry import Box, Point
 from trackers.imaging import crop, sample
 from trackers.interface import Frame
+from trackers.plus.search import nearness
+from trackers.plus.view import places
 from trackers.runtime import Array
 
 TARGET_SIDE, LARGEST_SIDE = 10, 320  # pixels, in the shrunken frame
@@ -39,13 +41,12 @@ class Proposals:
         columns, rows = max(round(bounds.w * zoom), 8), max(round(bounds.h * zoom), 8)
         samples = sample(frame, bounds, 2 * columns, 2 * rows)
         picture = np.asarray(cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)
-        x, y = bounds.w * (np.arange(columns) + 0.5) / columns, bounds.h * (np.arange(rows) + 0.5) / rows
+        x, y = places(bounds, picture.shape)
 
         w, h = _odd(expected.w * zoom * CONTEXT, columns), _odd(expected.h * zoom * CONTEXT, rows)
         sigma = expected.side * (2 + WIDENING * frames_lost)
-        nearness = np.outer(_bell(y, expected.centre[1], sigma), _bell(x, expected.centre[0], sigma))
         scores = self._template_match(picture, w, h) + _colour_match(picture, colours, w, h)
-        scores += NEARNESS_WEIGHT * nearness
+        scores += NEARNESS_WEIGHT * nearness(bounds, scores.shape, bounds.nearest(expected.centre), sigma)
         forgetting = next(self._forgetting)
         for age, box in enumerate([current, *self._tried]):
             seen = box.padded(1.2)
@@ -75,8 +76,3 @@ def _colour_match(picture: Frame, colours: Array, w: int, h: int) -> Array:
 
 def _odd(length: float, limit: int) -> int:
     return max(3, min(int(length), limit) | 1)
-
-
-def _bell(places: Array, centre: float, sigma: float) -> Array:
-    """A centre outside the places counts as the nearest of them."""
-    return np.asarray(np.exp(-0.5 * ((places - np.clip(centre, places[0], places[-1])) / sigma) ** 2))

@@ -5,7 +5,7 @@ import numpy as np
 
 from trackers.geometry import Box, Point, scattered
 from trackers.jssc.filter import Detection, refined_peak
-from trackers.plus.view import View
+from trackers.plus.view import View, places
 from trackers.runtime import Array
 
 
@@ -22,12 +22,10 @@ def response_over(view: View, found: Detection) -> Array:
     return np.asarray(cv2.warpAffine(found.response.max(0), placing, (size, size)))
 
 
-def nearness(view: View, centre: Point, sigma: float) -> Array:
-    """A Gaussian round `centre`, for each place of the view."""
-    places = (np.arange(len(view.belief)) + 0.5) / len(view.belief)
-    x, y, w, h = view.region
+def nearness(region: Box, shape: tuple[int, ...], centre: Point, sigma: float) -> Array:
+    """A Gaussian round `centre`, for each place of an array of this shape that covers the region."""
     across, down = (
-        np.exp(-0.5 * (gap / sigma) ** 2) for gap in (x + places * w - centre[0], y + places * h - centre[1])
+        np.exp(-0.5 * ((line - at) / sigma) ** 2) for line, at in zip(places(region, shape), centre, strict=True)
     )
     return np.outer(down, across)
 

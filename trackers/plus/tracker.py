@@ -110,7 +110,8 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         evidence = beliefs + self.settings.filter_weight * search.response_over(view, found)
         sigma = self.settings.prior_sigma * expected.side * (1 + WIDENING * self._frames_unfollowed)
         sigma += verifier.course.unrest + math.dist(expected.centre, verifier.course.box.centre)
-        point, belief = search.best_place(view, evidence * search.nearness(view, expected.centre, sigma), beliefs)
+        prior = search.nearness(view.region, evidence.shape, expected.centre, sigma)
+        point, belief = search.best_place(view, evidence * prior, beliefs)
         if not verifier.frames_lost and (twin := self._twin_on_course(frame, found, expected.moved_to(point), belief)):
             return twin
         if not self._is_followed(belief):

@@ -34,5 +34,11 @@ class View:
         return np.asarray(cv2.blur(values, size, borderType=cv2.BORDER_CONSTANT) / seen)
 
 
+def places(region: Box, shape: tuple[int, ...]) -> tuple[Array, Array]:
+    """The x of each column and the y of each row, for an array of this shape that covers the region."""
+    down, across = ((np.arange(count) + 0.5) / count for count in shape[:2])
+    return region.x + across * region.w, region.y + down * region.h
+
+
 def mean(values: Array, weights: Array) -> float:
     return float(np.vdot(values, weights) / (weights.sum() + 1e-6))

@@ -27,15 +27,10 @@ class Boxing:
 
 def region_round(box: Box, padding: float, context: float, bounds: Box) -> Box:
     """The crop for a target. It stops at the frame's border, as the pictures that SAM was trained on do."""
-    inside = box.moved_to((min(max(box.centre[0], 0), bounds.w), min(max(box.centre[1], 0), bounds.h)))
+    inside = box.moved_to(bounds.nearest(box.centre))
     return inside.padded(max(padding, min(context / box.side, MOST_PADDING))).intersection(bounds)
 
 
 def enclosing(one: Box, other: Box) -> Box:
     x, y = min(one.x, other.x), min(one.y, other.y)
     return Box(x, y, max(one.x + one.w, other.x + other.w) - x, max(one.y + one.h, other.y + other.h) - y)
-
-
-def overlap(one: Box, other: Box) -> float:
-    common = one.intersection(other).area
-    return common / (one.area + other.area - common)

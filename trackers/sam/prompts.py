@@ -6,7 +6,7 @@ from trackers.geometry import Box, Point
 from trackers.imaging import crop
 from trackers.interface import Frame
 from trackers.runtime import Runtime
-from trackers.sam.boxing import overlap, region_round
+from trackers.sam.boxing import region_round
 from trackers.sam.decoder import Decoder, Role
 from trackers.sam.encoder import Encoder
 from trackers.sam.network import SAM2
@@ -31,7 +31,7 @@ class Prompter:
         corners = {Role.TOP_LEFT: box.at(0, 0), Role.BOTTOM_RIGHT: box.at(1, 1)}
         [segment] = self._ask(frame, region_round(box, PADDING, CONTEXT, bounds), corners)
         segment = replace(segment, logits=segment.logits + GENEROSITY)
-        return segment if segment.box and overlap(segment.box, box) >= LEAST_FIT else Segment.filling(box)
+        return segment if segment.box and segment.box.overlap(box) >= LEAST_FIT else Segment.filling(box)
 
     def from_point(self, frame: Frame, bounds: Box, point: Point) -> Segment:
         """The object at the point. Its size is unknown, so SAM sees the whole frame and then ever closer views."""

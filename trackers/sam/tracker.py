@@ -13,7 +13,7 @@ from trackers.interface import Estimate, Frame
 from trackers.plus.shape import Shape
 from trackers.plus.tracker import WSJSSCPlus
 from trackers.plus.verifier import Sighting
-from trackers.sam.boxing import Boxing, enclosing, overlap, region_round
+from trackers.sam.boxing import Boxing, enclosing, region_round
 from trackers.sam.network import SAM2
 from trackers.sam.prompts import Prompter
 from trackers.sam.segment import Segment
@@ -77,7 +77,7 @@ class WSJSSCSAM(WSJSSCPlus):
         """The best of SAM's readings of a crop round the expected mask and the whole target, hidden parts included."""
 
         def merit(segment: Segment) -> float:
-            steadiness = self.settings.steadiness * overlap(segment.box, expected) if segment.box else 0
+            steadiness = self.settings.steadiness * segment.box.overlap(expected) if segment.box else 0
             return self._is_plausible(segment, expected) + segment.quality + steadiness
 
         widening = min(1 + WIDENING * self.verifier.frames_lost, WIDEST)
@@ -96,7 +96,7 @@ class WSJSSCSAM(WSJSSCPlus):
         if segment.box is None or self.verifier.frames_lost:
             return segment.box is not None
         is_swollen = segment.box.area > self.settings.most_growth * self._boxing.extent(self.box).area
-        return overlap(segment.box, expected) > 0 and (segment.trust >= self.settings.sure_above or not is_swollen)
+        return segment.box.overlap(expected) > 0 and (segment.trust >= self.settings.sure_above or not is_swollen)
 
     def _verified(self, frame: Frame, segment: Segment, sighting: Sighting) -> Sighting | None:
         """The mask as a sighting, or None. One that Plus doubts must be trusted, or continue the track."""
@@ -105,7 +105,7 @@ class WSJSSCSAM(WSJSSCPlus):
         if not (sighting.lost or self._is_plausible(segment, enclosing(self._extent, sighting.shape.box))):
             return None
         shape = Shape(self._boxing.box(segment.box, sighting.shape.box))
-        agrees = not sighting.lost and overlap(shape.box, sighting.shape.box) >= AGREEMENT
+        agrees = not sighting.lost and shape.box.overlap(sighting.shape.box) >= AGREEMENT
         verdict = sighting if agrees else self._judge(frame, shape)
         if verdict.lost and self.verifier.frames_lost and segment.trust < self.settings.trusted_above:
             return None
