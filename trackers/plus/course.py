@@ -7,10 +7,10 @@ import numpy as np
 
 from trackers.geometry import Box, Point
 from trackers.interface import Frame
+from trackers.plus import camera
 from trackers.runtime import Array
 
 THUMBNAIL = 160, 112
-GRID = (np.mgrid[1:8, 1:6].reshape(2, -1).T * np.divide(THUMBNAIL, (8, 6))).astype(np.float32)
 HEADING_RATE = 0.25
 PERSISTENCE = 0.96  # of the heading from one unseen frame to the next
 CALMING = 0.9  # of the unrest, from frame to frame
@@ -29,7 +29,7 @@ class Course:
 
     def advance(self, frame: Frame) -> None:
         previous, self._thumbnail = self._thumbnail, _thumbnail(frame)
-        x, y = _median_flow(previous, self._thumbnail)
+        x, y = camera.shift(previous, self._thumbnail)
         self.shift = x * frame.shape[1] / THUMBNAIL[0], y * frame.shape[0] / THUMBNAIL[1]
         self.box = self.box.shifted(*(self._heading * PERSISTENCE**self._unseen + self.shift).tolist())
         self._unseen += 1
@@ -56,10 +56,3 @@ def _thumbnail(frame: Frame) -> Array:
     samples = cv2.resize(frame, (2 * THUMBNAIL[0], 2 * THUMBNAIL[1]))
     small = np.atleast_3d(cv2.resize(samples, THUMBNAIL, interpolation=cv2.INTER_AREA))
     return np.ascontiguousarray(small[..., min(1, small.shape[2] - 1)])  # green, or grey
-
-
-def _median_flow(before: Array, after: Array) -> list[float]:
-    """How most of the picture has moved; not at all, if too little of it has texture."""
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, GRID, GRID.copy(), winSize=(11, 11), maxLevel=3)
-    flows = (moved - GRID)[found.ravel() > 0]
-    return list(map(float, np.median(flows, axis=0))) if len(flows) > len(GRID) / 3 else [0.0, 0.0]

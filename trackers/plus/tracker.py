@@ -19,9 +19,10 @@ from trackers.plus.first_views import TURNS
 from trackers.plus.object_map import ObjectMap
 from trackers.plus.outline import Outline
 from trackers.plus.proposals import Proposals
+from trackers.plus.pursuit import Pursuit
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
-from trackers.plus.verifier import Sighting, Verifier
+from trackers.plus.verifier import BACKGROUND, Sighting, Verifier
 from trackers.plus.view import View, mean
 
 JITTER = 1.6  # cells
@@ -31,8 +32,8 @@ RIGID_PEAK = 0.6  # the filter's peak for a target that has not deformed
 SURE = 0.8  # under this belief the mask may be cut by an occluder, and changes the shape less and less
 MERGED_SURENESS = 0.3
 MOMENTUM = 0.5
-PATIENCE = 5  # lost frames for which the target is awaited where it was, since the camera often follows it
-PROMISING = 0.52  # a far place with this confidence is followed, though it is not yet called the target
+REFITTING = 8  # frames after a long loss in which the filter, which knows only the old size, does not hold the shape
+UNVERIFIED = 0.8  # the weight of the present map beside the verified one, while the target is lost
 EXEMPLAR_INTERVAL = 8  # frames
 
 
@@ -49,12 +50,13 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _adopt(self, frame: Frame, is_correction: bool) -> None:
         self.shape = Shape(self.box)
-        self._frame = self._frames_unfollowed = self._learnt_at = self._remembered_at = 0
+        self._frame = self._learnt_at = self._remembered_at = 0
         self.filter.start(frame, self.box)
         self.object_map.start(frame, self.box, is_correction)
         view = self._look(frame, self.box, index=len(TURNS))  # a placing that no first view had
         self.outline = Outline(self.settings, view, self.shape)
         self.verifier = Verifier(self.settings, frame, self.bounds, view, self.shape)
+        self.pursuit = Pursuit(self.settings, self.verifier)
         self.proposals, self.crossing = Proposals(frame, self.box), Crossing()
         self._usual_belief, self._learnt_look = self.verifier.identity.usual_belief, Appearance.of(frame, self.box)
 
@@ -65,19 +67,16 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _search(self, frame: Frame) -> Sighting:
         """The likeliest place and shape of the target. Nothing is learnt yet."""
-        verifier = self.verifier
+        verifier, pursuit = self.verifier, self.pursuit
         self._frame += 1
-        verifier.course.advance(frame)
+        verifier.advance(frame)
         self.proposals.follow_camera(verifier.course.shift)
-        is_gone = self._frames_unfollowed > PATIENCE
-        expected = self.confined(verifier.course.box if is_gone else self.expected(MOMENTUM))
-        if self._is_time_to_search_far():
-            far = self._search_far(frame, expected)
-            is_promising = not far.lost or (verifier.frames_lost > PATIENCE and far.confidence > PROMISING)
-            if is_promising and far.confidence > verifier.confidence + self.settings.better_by:
+        expected = self.confined(verifier.course.box if pursuit.is_gone else self.expected(MOMENTUM))
+        if pursuit.looks_far(self._frame):
+            if pursuit.prefers(far := self._search_far(frame, expected)):
                 return far
-            if is_gone:
-                return Sighting(Shape(expected, self.shape.tilt), verifier.confidence, lost=True)
+            if pursuit.is_gone:
+                return Sighting(Shape(expected, self.shape.tilt), min(verifier.confidence, BACKGROUND), lost=True)
         found = self.filter.detect(frame, expected)
         if self._is_unchanged(frame, found):
             return Sighting(Shape(found.box, self.shape.tilt), verifier.confidence, lost=False, belief=1.0)
@@ -94,27 +93,20 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             and Appearance.of(frame, found.box).correlation(self._learnt_look) > settings.rest_above
         )
 
-    def _is_time_to_search_far(self) -> bool:
-        if self._frames_unfollowed > PATIENCE:
-            return self._frame % 3 > 0
-        if self.verifier.frames_lost > PATIENCE:
-            return self._frame % 2 == 0
-        return self.verifier.is_on_probation and self._frame % 4 == 0
-
     def _search_near(self, frame: Frame, expected: Box, found: Detection) -> Sighting:
         """The place that map and filter together like best."""
         view, verifier = self._look(frame, expected, self._frame), self.verifier
         beliefs = view.box_means(view.belief, expected) / self._usual_belief
         if verifier.frames_lost:  # the map may have learnt something else since
-            beliefs = np.maximum(0.8 * beliefs, verifier.identity.beliefs(view, expected))
+            beliefs = np.maximum(UNVERIFIED * beliefs, verifier.identity.beliefs(view, expected))
         evidence = beliefs + self.settings.filter_weight * search.response_over(view, found)
-        sigma = self.settings.prior_sigma * expected.side * (1 + WIDENING * self._frames_unfollowed)
+        sigma = self.settings.prior_sigma * expected.side * (1 + WIDENING * self.pursuit.frames_unfollowed)
         sigma += verifier.course.unrest + math.dist(expected.centre, verifier.course.box.centre)
         prior = search.nearness(view.region, evidence.shape, expected.centre, sigma)
         point, belief = search.best_place(view, evidence * prior, beliefs)
         if not verifier.frames_lost and (twin := self._twin_on_course(frame, found, expected.moved_to(point), belief)):
             return twin
-        if not self._is_followed(belief):
+        if not self.pursuit.follows(belief):
             return Sighting(Shape(expected, self.shape.tilt), min(verifier.confidence, belief), True, belief)
         box, peak = self._place(frame, found, expected.moved_to(point))
         return verifier.verdict(view, self._reshaped(Shape(box, self.shape.tilt), peak, belief), belief)
@@ -133,7 +125,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         """Check one more place: one that looks like the target or, now and then, where it should be."""
         verifier, course = self.verifier, self.verifier.course
         box = self.confined(course.box)
-        if self._frame % 6 or self._frames_unfollowed or current.padded(1).contains(box.centre):
+        if not self.pursuit.looks_along_course(self._frame) or current.padded(1).contains(box.centre):
             box = self.proposals.next(frame, course.box, current, verifier.identity.colours, verifier.frames_lost)
         view = self._look(frame, box, self._frame)
         beliefs = verifier.identity.beliefs(view, box)
@@ -157,7 +149,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
     def _reshaped(self, shape: Shape, peak: float, belief: float) -> Shape:
         """Part of the way from `shape` to the mask round it."""
         settings, box = self.settings, shape.box
-        pliancy = 1 - settings.rigidity * min(peak / RIGID_PEAK, 1)
+        pliancy = 1 - settings.rigidity * min(peak / RIGID_PEAK, 1) * (self.verifier.frames_back >= REFITTING)
         sureness = min(belief / SURE, 1) ** 2 * math.sqrt(min(self._frame - self._learnt_at, 3))
         if self.crossing.is_merged(self._frame):  # the mask is of both
             sureness *= MERGED_SURENESS
@@ -177,30 +169,26 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
         inside = self.view.coverage(shape) * self.view.visible
         return self.verifier.verdict(self.view, shape, mean(self.view.belief, inside) / self._usual_belief)
 
-    def _is_followed(self, belief: float) -> bool:
-        return belief >= self.settings.follow_above + 0.1 * bool(self._frames_unfollowed)
-
     # Learning
 
     def _settle(self, frame: Frame, sighting: Sighting) -> Estimate:
         """Move to the sighting, and learn from it as far as it is verified."""
-        is_followed = not sighting.lost or self._is_followed(sighting.belief)
-        self._frames_unfollowed = 0 if is_followed else self._frames_unfollowed + 1
-        lost = sighting.lost or self.verifier.is_nothing_like_it(sighting)
+        pursuit, was_gone = self.pursuit, self.pursuit.is_gone
         self.verifier.note(sighting)
+        pursuit.note(sighting)
         self.box = self.confined(sighting.shape.box)
         self.shape = Shape(self.box, sighting.shape.tilt)
         if sighting.is_far:
             self.leap()
-        if sighting.is_far or self._frames_unfollowed == PATIENCE:
+        if sighting.is_far or (pursuit.is_gone and not was_gone):
             self._restore()
-        if is_followed:
+        if not pursuit.frames_unfollowed:
             self._learn(frame, sighting)
         if sighting.lost:
             self.object_map.exemplars.discard_waiting()
         elif not self.crossing.is_merged(self._frame):
             self._remember(frame, sighting)
-        return Estimate(self.box, min(sighting.confidence, 1.0), lost, self.shape.corners())
+        return Estimate(self.box, min(sighting.confidence, 1.0), sighting.lost, self.shape.corners())
 
     def _learn(self, frame: Frame, sighting: Sighting) -> None:
         """The models that follow learn whatever is followed."""
