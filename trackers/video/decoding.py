@@ -46,12 +46,12 @@ class VideoFile(Source):
         self._converter = VideoReformatter()
         with closing(Reader(path)) as reader:
             stream, micros = reader.stream, reader.container.duration
-            self.rate = believable(stream.average_rate or stream.guessed_rate)
+            self.rate = believable(float(stream.average_rate or stream.guessed_rate or 0))
             self._tick = float(stream.time_base or 0)
             self._announced = stream.frames
             self._duration = stream.duration * self._tick if stream.duration else (micros or 0) / av.time_base
             self.length = self._announced or round(self._duration * self.rate) or None
-            aspect = stream.sample_aspect_ratio or Fraction(1)
+            aspect = (stream.sample_aspect_ratio or 1) * Fraction(1)
             _, first = next(self._count(reader, reader.frames(), 0), (0, None))
         if first is None:
             raise ValueError(f"cannot open {path}: it holds no picture that can be decoded")

@@ -52,5 +52,5 @@ class Source(ABC):
         return None
 
 
-def believable(rate: float | Fraction | None) -> float:
-    return float(rate) if rate and 0 < rate <= HIGHEST_RATE else USUAL_RATE
+def believable(rate: float) -> float:
+    return rate if 0 < rate <= HIGHEST_RATE else USUAL_RATE

@@ -26,7 +26,7 @@ class DamageError(Exception):
 
 def open_container(path: Path) -> InputContainer:
     # FFmpeg would take the start of a relative name such as 12:30.mp4 for a protocol.
-    return av.open(str(path.absolute()), metadata_errors="replace")
+    return av.open(str(path.absolute()))
 
 
 class Reader:
@@ -47,7 +47,7 @@ class Reader:
         if not films or films[0].codec_context is None or self.container.format.name == "tty":  # tty: any text file
             raise ValueError(f"cannot open {path}: it is not a readable video")
         self.stream = films[0]
-        self.stream.thread_type = "AUTO"
+        self.stream.codec_context.thread_type = "AUTO"
         self._is_avi = self.container.format.name == "avi"
         self._index_offsets: set[int] = set()
 

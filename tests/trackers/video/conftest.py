@@ -28,6 +28,13 @@ def scene():
     return draw
 
 
+CODEC_OPTIONS = {
+    "libx264": {"sc_threshold": "0", "crf": "10"},
+    "libvpx": {"crf": "10"},
+    "mpeg2video": {"sc_threshold": "0"},
+}
+
+
 @pytest.fixture
 def film(tmp_path):
     def film(name="clip.avi", frames=None, rate=25, *, stamps=None, sound=None, codec=None, options=None, **context):
@@ -35,10 +42,9 @@ def film(tmp_path):
         frames = frames or [draw(number) for number in range(30)]
         codec = codec or {".avi": "mjpeg", ".webm": "libvpx", ".mpg": "mpeg2video"}.get(Path(name).suffix, "libx264")
         with av.open(str(tmp_path / name), "w", options=options) as file:
-            stream = file.add_stream(codec, rate, {"g": "5", "sc_threshold": "0", "crf": "10", "qmax": "10"})
-            stream.height, stream.width = frames[0].shape[:2]
-            stream.thread_count = 1
-            stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+            stream = file.add_stream(codec, rate, {"g": "5", "qmax": "10"} | CODEC_OPTIONS.get(codec, {}))
+            (height, width), pix_fmt = frames[0].shape[:2], "yuvj420p" if codec == "mjpeg" else "yuv420p"
+            context = {"height": height, "width": width, "thread_count": 1, "pix_fmt": pix_fmt} | context
             if matrix := context.pop("matrix", None):
                 stream.set_display_matrix(matrix)
             for key, value in context.items():

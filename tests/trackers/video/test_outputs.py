@@ -124,7 +124,9 @@ class TestRender:
         assert track(source, *RESTING, "--start", "0.4s", "--render", tmp_path / f"out{suffix}") == 0
         with av.open(str(tmp_path / f"out{suffix}")) as file:
             stream = file.streams.video[0]
-            assert stream.width * (stream.sample_aspect_ratio or 1) / stream.height == pytest.approx(16 / 9, abs=0.01)
+            assert stream.codec_context.width * (
+                stream.sample_aspect_ratio or 1
+            ) / stream.codec_context.height == pytest.approx(16 / 9, abs=0.01)
             frames = list(file.decode(video=0, audio=0))
         began = next(frame.time for frame in frames if isinstance(frame, av.VideoFrame))
         heard = [frame for frame in frames if isinstance(frame, av.AudioFrame)]
@@ -138,7 +140,7 @@ class TestRender:
         assert track(film("clip.mkv", stamps=stamps), *MOVING, "--render", tmp_path / "out.mp4") == 0
         with av.open(str(tmp_path / "out.mp4")) as file:
             stream = file.streams.video[0]
-            assert (stream.codec_context.name, stream.pix_fmt, stream.frames) == ("h264", "yuv420p", 30)
+            assert (stream.codec_context.name, stream.codec_context.pix_fmt, stream.frames) == ("h264", "yuv420p", 30)
             assert [frame.time for frame in file.decode()] == pytest.approx(np.array(stamps) / 25)
 
     def test_a_picture_holds_the_last_frame(self, track, folder, tmp_path):

@@ -183,3 +183,11 @@ def test_a_picture_beside_a_sequence_s_frames_is_not_taken_for_them(folder):
     frames = folder.rename(folder.with_name("color"))
     (frames / "12.png").rename(frames.with_name("preview.png"))
     assert open_source(frames.parent).length == 11
+
+
+def test_a_tag_that_is_not_utf_8_is_no_fault(film):
+    path = film("clip.avi")
+    data = path.read_bytes()
+    assert b"Lavf" in data
+    path.write_bytes(data.replace(b"Lavf", "Café".encode("latin-1")))
+    assert shown(open_source(path).frames(0)) == pairs(range(30))

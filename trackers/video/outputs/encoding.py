@@ -59,7 +59,7 @@ class RenderedVideo:
         if height % 2 or width % 2:  # codecs need even sides
             picture = cast(Frame, cv2.copyMakeBorder(picture, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE))
         stream = self._stream or self._open(picture.shape[1], picture.shape[0], time)
-        if stream.pix_fmt == "yuv420p":  # OpenCV converts three times as fast as FFmpeg
+        if stream.codec_context.pix_fmt == "yuv420p":  # OpenCV converts three times as fast as FFmpeg
             frame = av.VideoFrame.from_numpy_buffer(
                 cast(Frame, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)), "yuv420p"
             )

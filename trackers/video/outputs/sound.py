@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import cast
 
 import av
+import av.filter
 from av.container import OutputContainer
 
 from trackers.video.decoding import VideoFile
@@ -24,7 +25,7 @@ class Sound:
         self._copied = 0  # samples
         heard = cast(av.AudioStream | None, self._input.streams.best("audio"))
         if heard is not None and heard.codec_context is not None:
-            layout = "mono" if heard.channels == 1 else "stereo"
+            layout = "mono" if heard.codec_context.channels == 1 else "stereo"
             self._stream = cast(av.AudioStream, output.add_stream(codec, SAMPLE_RATE, layout=layout, bit_rate=BIT_RATE))
             self._frames = self._aligned(self._decoded(heard, source.origin + start), layout)
 
