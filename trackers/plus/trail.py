@@ -8,6 +8,7 @@ import numpy as np
 
 from trackers.geometry import Box, Point
 from trackers.interface import Frame
+from trackers.jssc.filter import refined_peak
 from trackers.plus.camera import grey, shrunk
 from trackers.plus.search import nearness
 from trackers.runtime import Array
@@ -48,8 +49,8 @@ class Trail:
             surroundings = cv2.getRectSubPix(earlier, (w + 2 * reach, h + 2 * reach), expected.tolist())
             thing = cv2.getRectSubPix(later, (w, h), centre.tolist())
             matches = cv2.matchTemplate(surroundings, thing, cv2.TM_CCOEFF_NORMED)
-            row, column = np.unravel_index((matches * prior).argmax(), matches.shape)
-            if matches[row, column] < SAME:
+            (row, column), _ = refined_peak(matches * prior)
+            if matches[round(row), round(column)] < SAME:
                 yield None
                 return
             move = np.array([column, row]) - reach

@@ -54,14 +54,24 @@ def test_a_target_that_turns_is_kept(tracker, draw):
     assert estimates[-1].box.h > estimates[-1].box.w
 
 
-def test_a_twin_that_passes_in_front_does_not_take_the_box(tracker, draw):
-    def scene(step):
-        frame, twin = draw(Box(60 + 5 * step, 100, 40, 40)), Box(220 - 5 * step, 108, 40, 40)
-        inside = np.s_[twin.y : twin.y + 40, twin.x : twin.x + 40]
-        frame[inside] = draw(twin)[inside]
-        return frame
+def with_twin(draw, target, twin):
+    frame, inside = draw(target), np.s_[twin.y : twin.y + twin.h, twin.x : twin.x + twin.w]
+    frame[inside] = draw(twin)[inside]
+    return frame
 
-    assert is_on(follow(tracker, [scene(step) for step in range(28)], Box(60, 100, 40, 40))[-1], Box(195, 100, 40, 40))
+
+def test_a_twin_that_passes_in_front_does_not_take_the_box(tracker, draw):
+    start, twin = Box(60, 100, 40, 40), Box(220, 108, 40, 40)
+    frames = [with_twin(draw, start.shifted(5 * step, 0), twin.shifted(-5 * step, 0)) for step in range(28)]
+    assert is_on(follow(tracker, frames, start)[-1], Box(195, 100, 40, 40))
+
+
+def test_a_twin_that_stays_in_view_is_not_taken_for_a_target_that_has_left(tracker, draw):
+    lefts = [*range(40, -60, -10), *[-60] * 20, *range(-60, 70, 10)]
+    boxes = [Box(left, 100, 40, 40) for left in lefts]
+    estimates = follow(tracker, [with_twin(draw, box, Box(220, 60, 40, 40)) for box in boxes], boxes[0])
+    assert all(estimate.lost for estimate in estimates[9:30])
+    assert is_on(estimates[-1], boxes[-1])
 
 
 def test_the_course_follows_the_camera_out_of_the_frame():
