@@ -23,12 +23,12 @@ Answer = tuple[trax.Region, dict[str, float | str]]
 @dataclass(frozen=True)
 class _Target:
     tracker: Tracker
-    takes_masks: bool
+    kind: str  # of the start's region
     may_be_absent: bool
 
     def answer(self, frame: Frame) -> Answer:
         found = self.tracker.update(frame)
-        return region_of(found, frame, self.takes_masks, self.may_be_absent), {"confidence": found.confidence}
+        return region_of(found, frame, self.kind, self.may_be_absent), {"confidence": found.confidence}
 
 
 class Targets:
@@ -53,7 +53,7 @@ class Targets:
             tracker.init(frame, _start_box(region))
         # TraX does not name the experiment. Unless told, masks or several targets are taken for VOTS.
         when_lost = properties.get(WHEN_LOST, EMPTY if is_mask or among_others else GUESS)
-        self._followed.append(_Target(tracker, is_mask, when_lost == EMPTY))
+        self._followed.append(_Target(tracker, region.type, when_lost == EMPTY))
         return region, {PRECISION: self.precision}
 
     def update(self, frame: Frame) -> list[Answer]:
@@ -79,7 +79,9 @@ def _whole_mask(region: trax.Mask, frame: Frame) -> Mask:
     return mask
 
 
-def region_of(estimate: Estimate, frame: Frame, takes_masks: bool, may_be_absent: bool) -> trax.Region:
+def region_of(estimate: Estimate, frame: Frame, kind: str, may_be_absent: bool) -> trax.Region:
+    """The answer after a start of this kind. It is no richer, since a rotated box fits an upright annotation badly."""
+    takes_masks = kind == trax.Region.MASK
     mask = estimate.mask if takes_masks else None
     if mask is not None and mask.shape != frame.shape[:2]:
         raise ValueError(f"the tracker's mask has the shape {mask.shape}, not the frame's, {frame.shape[:2]}")
@@ -90,4 +92,6 @@ def region_of(estimate: Estimate, frame: Frame, takes_masks: bool, may_be_absent
         return trax.Mask.create(np.ascontiguousarray(mask[y : y + h, x : x + w] != 0, np.uint8), x, y)
     if not all(map(math.isfinite, estimate.box)):
         raise ValueError(f"the tracker's box is not finite: {estimate.box}")
-    return trax.Polygon.create(list(estimate.corners)) if estimate.corners else trax.Rectangle.create(*estimate.box)
+    if estimate.corners and kind != trax.Region.RECTANGLE:
+        return trax.Polygon.create(list(estimate.corners))
+    return trax.Rectangle.create(*estimate.box)

@@ -39,7 +39,7 @@ class Echo:
 
 
 class Chaotic(Lagging):
-    """The last bit of its start box decides its speed, and it reports widths that TraX's rounding tips over."""
+    """The last bit of its start box decides its speed, and it reports rotated boxes that TraX's rounding tips over."""
 
     def init(self, frame, box):
         super().init(frame, box)
@@ -47,4 +47,5 @@ class Chaotic(Lagging):
 
     def update(self, frame):
         super().update(frame)
-        return (*self.box[:2], 11.49997, 12)
+        box = Box(*self.box[:2], 11.49997, 12)
+        return Estimate(box, corners=(box.at(0.1, 0), box.at(1, 0.1), box.at(0.9, 1), box.at(0, 0.9)))

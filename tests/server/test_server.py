@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 import yaml
-from vot.region import Polygon, Special
+from vot.region import Polygon, Rectangle, Special
 from vot.tracker import TrackerException
 
 from vot_wrappers.workspaces.loading import open_workspace
@@ -83,6 +83,13 @@ def test_rotated_boxes_confidence_and_device_pass_a_tracker_that_prints(director
     assert isinstance(run.region(3), Polygon)
     assert run.region(3).points()[1] == pytest.approx((30 + reach, 20), abs=1e-3)
     assert run.properties(3)["confidence"] == 0.25
+
+
+def test_an_upright_start_is_answered_with_upright_boxes(directory, make_videos, prepare, register):
+    prepare("--from", make_videos(rows=["20,10,30,20"] * 4), "--repetitions", 1)
+    register("Chatty")
+    [run] = execute(directory, "Chatty")
+    assert str(run.region(3)) == str(Rectangle(20, 10, 30, 20))
 
 
 def test_a_restart_waits_for_an_absent_target(directory, make_videos, prepare, register):

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
+import trax
 from vot.region import Region, Special
 
 from trackers import Box, Estimate
 from trackers.cues import Cue, box_of
 from trackers.interface import Frame, Mask
-from vot_wrappers.benchmark.regions import reported, start_box
+from vot_wrappers.benchmark.regions import kind_of, reported, start_box
 from vot_wrappers.benchmark.timed import TimedTracker
 from vot_wrappers.datasets.annotations import Track
-from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.scoring.losses import Verdict
 from vot_wrappers.scoring.masks import contour_accuracy, pixels_of, region_similarity
 from vot_wrappers.scoring.overlap import pixel_overlap, toolkit_region
@@ -70,7 +70,6 @@ def follow(
     height, width = video.frame_at(0).shape[:2]
     size = width, height
     truth = [toolkit_region(annotation) for annotation in video.groundtruth]
-    takes_masks = isinstance(video.groundtruth[0], MaskRegion)
     regions: list[Region] = [Special(SKIPPED)] * len(truth)
     seconds: list[float | None] = [None] * len(truth)
     trial = Trial(Run(regions, truth, size, seconds))
@@ -79,10 +78,10 @@ def follow(
         if not tracking:
             if index >= next_start and annotation:
                 tracker.init(video.frame_at(index), prompt(index))
-                regions[index], tracking = Special(START), True
+                regions[index], tracking, kind = Special(START), True, kind_of(annotation)
             continue
         estimate, seconds[index] = tracker.update(frame := video.frame_at(index))
-        regions[index] = reported(estimate, frame, takes_masks)
+        regions[index] = reported(estimate, frame, kind)
         overlap = pixel_overlap(regions[index], truth[index], size) if annotation else 0.0
         trial.verdicts.append(verdict := Verdict(overlap, not annotation, estimate.lost, estimate.confidence))
         if protocol is ProtocolKind.RESETS and verdict.wrong:
@@ -108,4 +107,4 @@ def _mask_of(estimate: Estimate, frame: Frame) -> Mask:
     """A tracker that draws no mask is scored by its box, filled."""
     if estimate.lost or (estimate.mask is not None and not estimate.mask.any()):
         return np.zeros(frame.shape[:2], bool)
-    return pixels_of(reported(estimate, frame, takes_masks=True), (frame.shape[1], frame.shape[0]))
+    return pixels_of(reported(estimate, frame, trax.Region.MASK), (frame.shape[1], frame.shape[0]))

@@ -10,6 +10,7 @@ from vot.tracker.trax import convert_traxregion
 from trackers import Box, Estimate
 from trackers.interface import Frame
 from vot_wrappers.datasets import annotations
+from vot_wrappers.datasets.masks import MaskRegion
 from vot_wrappers.scoring.overlap import toolkit_region
 from vot_wrappers.targets import region_of
 
@@ -18,9 +19,15 @@ def start_box(annotation: annotations.Region) -> Box:
     return annotations.upright(_rounded(annotation))
 
 
-def reported(estimate: Estimate, frame: Frame, takes_masks: bool) -> Region:
+def kind_of(annotation: annotations.Region | MaskRegion) -> str:
+    if isinstance(annotation, MaskRegion):
+        return str(trax.Region.MASK)
+    return str(trax.Region.RECTANGLE if len(annotation) == 4 else trax.Region.POLYGON)
+
+
+def reported(estimate: Estimate, frame: Frame, kind: str) -> Region:
     """The tracker's best guess, whether or not it is lost."""
-    region = region_of(estimate, frame, takes_masks, may_be_absent=False)
+    region = region_of(estimate, frame, kind, may_be_absent=False)
     if region.type == trax.Region.MASK:
         return convert_traxregion(region)
     return toolkit_region(_rounded(region.bounds() if region.type == trax.Region.RECTANGLE else np.ravel(list(region))))
