@@ -8,6 +8,7 @@ import numpy as np
 from trackers.geometry import Box, Point
 from trackers.interface import Frame
 from trackers.plus import camera
+from trackers.plus.probation import LONG_LOSS
 from trackers.runtime import Array
 
 THUMBNAIL = 160, 112
@@ -25,7 +26,13 @@ class Course:
         self.shift: Point = 0.0, 0.0  # of the picture since the last frame
         self._heading = np.zeros(2)  # in the scene, in pixels a frame
         self._unseen = 0
+        self._before_find: Box | None = None
         self.unrest = box.side / 2  # how far off the course the target has lately been, at the most
+
+    @property
+    def awaited(self) -> Box:
+        """Where to look for the target. A find does not change that until it is confirmed, for it may be wrong."""
+        return self._before_find or self.box
 
     def advance(self, frame: Frame) -> None:
         previous, self._thumbnail = self._thumbnail, _thumbnail(frame)
@@ -33,6 +40,8 @@ class Course:
         self.shift = x * frame.shape[1] / THUMBNAIL[0], y * frame.shape[0] / THUMBNAIL[1]
         self.box = self.box.shifted(*(self._heading * PERSISTENCE**self._unseen + self.shift).tolist())
         self._unseen += 1
+        if self._before_find:
+            self._before_find = self._before_find.shifted(*self.shift)
 
     def note(self, box: Box) -> None:
         """The target was verified here."""
@@ -41,7 +50,12 @@ class Course:
             self._heading += HEADING_RATE * np.subtract(box.centre, self.box.centre)
         else:
             self._heading *= PERSISTENCE**self._unseen
+        if self._unseen > LONG_LOSS:
+            self._before_find = self.awaited
         self.box, self._unseen = box, 0
+
+    def confirm(self) -> None:
+        self._before_find = None
 
     def absence(self, bounds: Box) -> float:
         """How sure it is, from 0 to 1, that the target has left the frame and cannot be back yet."""
@@ -49,7 +63,8 @@ class Course:
 
     def surprise(self, box: Box) -> float:
         """From 0 at the expected place to 1 at two sides from it, or farther if the target has long been unseen."""
-        return min(math.dist(box.centre, self.box.centre) / (2 * self.box.side * (1 + BLUR * self._unseen)), 1.0)
+        distance = min(math.dist(box.centre, expected.centre) for expected in (self.box, self.awaited))
+        return min(distance / (2 * self.box.side * (1 + BLUR * self._unseen)), 1.0)
 
 
 def _thumbnail(frame: Frame) -> Array:

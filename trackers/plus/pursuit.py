@@ -34,7 +34,7 @@ class Pursuit:
             return frame % NEAR_WHILE_GONE > 0
         if self._verifier.frames_lost > PATIENCE:
             return frame % FAR_WHILE_LOST == 0
-        return self._verifier.is_on_probation and frame % FAR_ON_PROBATION == 0
+        return self._verifier.probation.is_on and frame % FAR_ON_PROBATION == 0
 
     def looks_along_course(self, frame: int) -> bool:
         return frame % COURSE_INTERVAL == 0 and not self.frames_unfollowed

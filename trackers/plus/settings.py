@@ -61,7 +61,7 @@ class PlusSettings(FilterSettings, NetworkSettings):
     better_by: Fraction = 0.1  # a far place must beat the current one by this
     remember_above: Fraction = 0.62  # for new exemplars
     verified_above: Fraction = 0.72  # for the state to go back to, and the slow memory
-    cleared_above: Fraction = 0.82  # a new track writes to no verified memory until it has reached this
+    cleared_above: Fraction = 0.82  # a new track writes to no verified memory until it averages this
 
     # Resting the network
     rest: Annotated[int, Between(0, 100)] = 2  # the most frames in a row that the filter tracks alone...

@@ -123,10 +123,10 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
 
     def _search_far(self, frame: Frame, current: Box) -> Sighting:
         """Check one more place: one that looks like the target or, now and then, where it should be."""
-        verifier, course = self.verifier, self.verifier.course
-        box = self.confined(course.box)
+        verifier, awaited = self.verifier, self.verifier.course.awaited
+        box = self.confined(awaited)
         if not self.pursuit.looks_along_course(self._frame) or current.padded(1).contains(box.centre):
-            box = self.proposals.next(frame, course.box, current, verifier.identity.colours, verifier.frames_lost)
+            box = self.proposals.next(frame, awaited, current, verifier.identity.colours, verifier.frames_lost)
         view = self._look(frame, box, self._frame)
         beliefs = verifier.identity.beliefs(view, box)
         point, belief = search.best_place(view, beliefs * view.visible, beliefs)
@@ -149,7 +149,8 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
     def _reshaped(self, shape: Shape, peak: float, belief: float) -> Shape:
         """Part of the way from `shape` to the mask round it."""
         settings, box = self.settings, shape.box
-        pliancy = 1 - settings.rigidity * min(peak / RIGID_PEAK, 1) * (self.verifier.frames_back >= REFITTING)
+        is_refitting = self.verifier.probation.frames_back < REFITTING
+        pliancy = 1 if is_refitting else 1 - settings.rigidity * min(peak / RIGID_PEAK, 1)
         sureness = min(belief / SURE, 1) ** 2 * math.sqrt(min(self._frame - self._learnt_at, 3))
         if self.crossing.is_merged(self._frame):  # the mask is of both
             sureness *= MERGED_SURENESS
@@ -211,6 +212,7 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             verifier.course.note(self.box)
         if not (sighting.signs and is_in_view and verifier.is_firm(settings.remember_above)):
             return
+        verifier.course.confirm()
         verifier.identity.learn(sighting.signs)
         if self._frame - self._remembered_at >= EXEMPLAR_INTERVAL:
             self.object_map.remember(self.view, self.shape)

@@ -1,6 +1,5 @@
 """How much proof a sighting needs before it counts as the target, and what may be learnt from it."""
 
-import math
 from dataclasses import dataclass
 
 from trackers.geometry import Box
@@ -8,6 +7,7 @@ from trackers.interface import Frame
 from trackers.plus.course import Course
 from trackers.plus.departure import Departure
 from trackers.plus.identity import Identity, Signs
+from trackers.plus.probation import Probation
 from trackers.plus.settings import PlusSettings
 from trackers.plus.shape import Shape
 from trackers.plus.view import View
@@ -16,11 +16,10 @@ SMOOTHING = 0.4  # the last frame's share in a falling confidence: one bad frame
 BACKGROUND = 0.3  # the confidence that a place with no target in it seldom passes
 IN_VIEW = 0.8  # the share of a box that must lie in the frame
 UNBROKEN = 0.5  # with this belief a track goes on, though it is called lost
-BRIEF_LOSS, LONG_LOSS = 4, 10  # frames: past the first a find is on probation, and the second may change its size
 LEAVING = 10  # the most lost frames that a target takes to reach the border
 
 # What each circumstance adds to the confidence that is needed.
-AT_BORDER, ON_PROBATION, FAR, IN_DOUBT = 0.12, 0.14, 0.05, 0.03
+AT_BORDER, ON_PROBATION, FAR, IN_DOUBT = 0.12, 0.1, 0.05, 0.03
 LONG_LOST, LONG_LOST_FRAMES = 0.05, 15  # each place that is tried is one more chance of a false match
 WHILE_ABSENT, OVER_IMPOSTOR = 0.3, 0.03
 MOST_NEEDED, SURELY_ABSENT = 0.95, 0.3
@@ -41,9 +40,8 @@ class Verifier:
         self._settings, self._bounds = settings, bounds
         self.identity, self.course = Identity(Signs.of(view, shape)), Course(frame, shape.box)
         self.confidence, self.frames_lost = 1.0, 0
-        self.frames_back = math.inf  # since a long loss
         self.is_broken = False  # the target is lost, and what the box follows does not continue its track
-        self.is_on_probation = False  # the target was found again, and has not yet looked quite like itself
+        self.probation = Probation(settings.cleared_above)
         self._last_seen, self._last_surprise = shape.box, 0.0
         self._departure: Departure | None = None
         self._impostor = 0.0  # the best confidence of anything that was seen while the target was out of the frame
@@ -77,9 +75,8 @@ class Verifier:
         return needed + surprise * max(self._settings.surprise_cost, self._impostor + OVER_IMPOSTOR - needed)
 
     def _needed_to_go_on(self, surprise: float, box: Box) -> float:
-        needed = self._settings.lost_below + max(
-            AT_BORDER * (not self.is_in_view(box)), ON_PROBATION * self.is_on_probation
-        )
+        caution = max(AT_BORDER * (not self.is_in_view(box)), ON_PROBATION * self.probation.is_on)
+        needed = self._settings.lost_below + caution
         if self.frames_lost:  # the course has not been told of this track since, and is no longer evidence against it
             needed, surprise = needed + IN_DOUBT, min(surprise, self._last_surprise)
         return needed + surprise * self._settings.surprise_cost
@@ -91,11 +88,7 @@ class Verifier:
     def note(self, sighting: Sighting) -> None:
         """This is the frame's result."""
         box, lost = sighting.shape.box, sighting.lost
-        is_cleared = not lost and sighting.confidence >= self._settings.cleared_above
-        self.is_on_probation = (
-            self.is_on_probation or (self.is_broken and self.frames_lost > BRIEF_LOSS)
-        ) and not is_cleared
-        self.frames_back = 0 if self.frames_lost > LONG_LOSS else self.frames_back + 1
+        self.probation.note(sighting.confidence, lost, self.frames_lost, self.is_broken)
         if not self.frames_lost:
             self._last_surprise = self.course.surprise(box)
         if not lost:
@@ -111,4 +104,4 @@ class Verifier:
 
     def is_firm(self, above: float) -> bool:
         """Whether the track is settled, with this confidence."""
-        return not (self.frames_lost or self.is_on_probation) and self.confidence > above
+        return not (self.frames_lost or self.probation.is_on) and self.confidence > above

@@ -7,7 +7,9 @@ import pytest
 from trackers import Box
 from trackers.features.colours import BINS
 from trackers.plus import camera
+from trackers.plus.course import Course
 from trackers.plus.departure import LONGEST, Departure
+from trackers.plus.probation import Probation
 from trackers.plus.proposals import Proposals
 from trackers.plus.trail import Trail
 
@@ -90,3 +92,26 @@ def test_a_thing_that_moves_is_proposed_whatever_it_looks_like():
     proposals = Proposals(np.full((240, 320, 3), 90, np.uint8), expected)
     places = [proposals.next(picture(box), expected, expected, np.zeros(BINS), frames_lost=30) for box in boxes]
     assert any(place.overlap(box) > 0.2 for place, box in zip(places, boxes, strict=True))
+
+
+def test_the_target_is_awaited_at_its_old_place_until_a_find_is_confirmed():
+    start, find = Box(150, 100, 24, 24), Box(30, 30, 12, 12)
+    course = Course(picture(), start)
+    for panned in range(15):
+        course.advance(picture(panned=2 * panned))
+    course.note(find)
+    assert course.awaited == pytest.approx(start.shifted(-28, 0), abs=3)
+    assert course.surprise(course.awaited) == course.surprise(find) == 0
+    course.confirm()
+    assert course.awaited == find
+
+
+def test_one_good_frame_does_not_end_a_probation():
+    probation = Probation(cleared_above=0.82)
+    probation.note(0.7, lost=False, frames_lost=20, was_broken=True)
+    states = []
+    for confidence in (0.7, 0.95, 0.7, 1, 1, 1):
+        probation.note(confidence, lost=False, frames_lost=0, was_broken=False)
+        states.append(probation.is_on)
+    assert all(states[:3])
+    assert not states[-1]
