@@ -189,6 +189,8 @@ class WSJSSCPlus(BaseTracker[PlusSettings]):
             self.object_map.exemplars.discard_waiting()
         elif not self.crossing.is_merged(self._frame):
             self._remember(frame, sighting)
+        elif self.verifier.is_in_view(self.box) and self.verifier.course.absence(self.bounds):
+            self.verifier.course.note(self.box)  # it runs blind during a crossing, but the target has plainly not left
         return Estimate(self.box, min(sighting.confidence, 1.0), sighting.lost, self.shape.corners())
 
     def _learn(self, frame: Frame, sighting: Sighting) -> None:

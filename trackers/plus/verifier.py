@@ -22,7 +22,8 @@ LEAVING = 10  # the most lost frames that a target takes to reach the border
 AT_BORDER, ON_PROBATION, FAR, IN_DOUBT = 0.12, 0.1, 0.05, 0.03
 LONG_LOST, LONG_LOST_FRAMES = 0.05, 15  # each place that is tried is one more chance of a false match
 WHILE_ABSENT, OVER_IMPOSTOR = 0.3, 0.03
-MOST_NEEDED, SURELY_ABSENT = 0.95, 0.3
+MOST_NEEDED, MOST_AFTER_LEAVING = 0.95, 0.85
+SURELY_ABSENT = 0.3  # from this absence on, whatever is seen is a look-alike
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Verifier:
             confidence += SMOOTHING * max(self.confidence - confidence, 0)
         is_new = is_far or self.is_broken
         needed = self._needed_anew(surprise, is_far) if is_new else self._needed_to_go_on(surprise, shape.box)
+        if self._departure:  # its trail deals with the look-alikes that would raise the bar out of the target's reach
+            needed = min(needed, MOST_AFTER_LEAVING)
         absence = self.course.absence(self._bounds) * min(2 * surprise, 1)
         is_stranger = self._is_stranger(shape.box, confidence)
         lost = is_stranger or confidence < max(needed, min(needed + WHILE_ABSENT * absence, MOST_NEEDED))
