@@ -39,7 +39,7 @@ class Echo:
 
 
 class Chaotic(Lagging):
-    """The last bit of its start box decides its speed, and it reports rotated boxes that TraX's rounding tips over."""
+    """The last bit of its start box decides its speed, TraX's rounding tips its widths over, and it has corners."""
 
     def init(self, frame, box):
         super().init(frame, box)

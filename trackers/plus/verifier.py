@@ -92,7 +92,7 @@ class Verifier:
         """This is the frame's result."""
         box, lost = sighting.shape.box, sighting.lost
         self.probation.note(sighting.confidence, lost, self.frames_lost, self.is_broken)
-        if not self.frames_lost:
+        if lost and not self.frames_lost:
             self._last_surprise = self.course.surprise(box)
         if not lost:
             self._last_seen = box

@@ -19,7 +19,7 @@ def start_box(annotation: annotations.Region) -> Box:
     return annotations.upright(_rounded(annotation))
 
 
-def kind_of(annotation: annotations.Region | MaskRegion) -> str:
+def kind_of(annotation: annotations.Region) -> str:
     if isinstance(annotation, MaskRegion):
         return str(trax.Region.MASK)
     return str(trax.Region.RECTANGLE if len(annotation) == 4 else trax.Region.POLYGON)

@@ -124,9 +124,8 @@ class TestRender:
         assert track(source, *RESTING, "--start", "0.4s", "--render", tmp_path / f"out{suffix}") == 0
         with av.open(str(tmp_path / f"out{suffix}")) as file:
             stream = file.streams.video[0]
-            assert stream.codec_context.width * (
-                stream.sample_aspect_ratio or 1
-            ) / stream.codec_context.height == pytest.approx(16 / 9, abs=0.01)
+            width, height = stream.codec_context.width, stream.codec_context.height
+            assert width * (stream.sample_aspect_ratio or 1) / height == pytest.approx(16 / 9, abs=0.01)
             frames = list(file.decode(video=0, audio=0))
         began = next(frame.time for frame in frames if isinstance(frame, av.VideoFrame))
         heard = [frame for frame in frames if isinstance(frame, av.AudioFrame)]
